@@ -1,0 +1,64 @@
+//! The reviewed exceptions. Each carries its reason, and each must match something.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::model::Version;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    pub change: Vec<Spanned<Change>>,
+    pub fallback: Vec<Spanned<Fallback>>,
+    pub hidden: Vec<Spanned<Hidden>>,
+    pub skip: Vec<Spanned<ItemRule>>,
+    pub wrapper: Vec<Spanned<Wrapper>>,
+    pub zeroed: Vec<Spanned<ItemRule>>,
+}
+
+/// Accepts that a release disagrees with the one before about a value, layout or signature.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    pub item: String,
+    /// The release that changed it. Without one, every release may.
+    pub release: Option<Version>,
+    pub reason: String,
+}
+
+/// Lets a plain name call another symbol when the driver lacks the one that it means.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fallback {
+    pub name: String,
+    pub symbol: String,
+    pub reason: String,
+}
+
+/// Binds a symbol that the headers declare only under a macro.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hidden {
+    pub symbol: String,
+    pub define: String,
+    pub reason: String,
+}
+
+/// Says what the inline function behind a per-thread name does: it adds a flag.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wrapper {
+    /// Also covers the name's `_vN` symbols.
+    pub name: String,
+    pub parameter: String,
+    pub adds: String,
+    pub unless: Vec<String>,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ItemRule {
+    pub item: String,
+    pub reason: String,
+}

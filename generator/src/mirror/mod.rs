@@ -1,0 +1,1 @@
+//! Rust and Java twins of the structs in a user's CUDA C++ header.

@@ -1,0 +1,64 @@
+//! What the manifest says about the output, and about the libraries and headers to bind.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Package {
+    /// The semantic version of the crate and the jar.
+    pub version: String,
+    /// The major whose meanings plain Rust names have.
+    pub default_major: u32,
+    pub java: JavaSettings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct JavaSettings {
+    pub package: String,
+}
+
+/// A shared library that is loaded at run time.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Library {
+    /// Picks the hand-written loader in `templates/`.
+    pub name: String,
+    /// The enum that its functions return.
+    pub result: String,
+    /// The result of a call when the library did not load.
+    pub no_library: u32,
+    /// The result of a call when the library lacks the symbol.
+    pub no_symbol: u32,
+    /// Functions that turn a result into text, through their one pointer parameter or their return
+    /// value. They fall back to the enumerator's name.
+    #[serde(default)]
+    pub error_text: Vec<String>,
+    /// The address of its documentation, in which `{group}` stands for an item's group.
+    pub docs: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Header {
+    pub file: String,
+    /// A [`Library::name`].
+    pub library: String,
+    /// The header with its `PFN_` typedefs.
+    pub typedefs: Option<String>,
+    /// Files that it expects to be included before it.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// The cargo feature that adds it to the crate; without one it is always there.
+    pub feature: Option<String>,
+    /// Whether that feature is on by default.
+    #[serde(default)]
+    pub default_feature: bool,
+    /// The Java class of its functions and constants; without one Java does not bind it.
+    pub java_class: Option<String>,
+    /// What it declares only for Windows.
+    #[serde(default)]
+    pub windows_only: Vec<String>,
+    /// The Java class of those, if not `java_class`.
+    pub java_windows_class: Option<String>,
+}

@@ -1,0 +1,9 @@
+//! The Java back end.
+
+use super::Files;
+use crate::error::Result;
+use crate::model::Api;
+
+pub fn render(_api: &Api) -> Result<Files> {
+    Ok(Files::new())
+}

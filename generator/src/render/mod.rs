@@ -1,0 +1,20 @@
+//! The back ends, from the model to file contents. They do no I/O and know no CUDA function.
+
+pub mod java;
+pub mod rust;
+pub mod templates;
+
+use std::collections::BTreeMap;
+
+use crate::error::Result;
+use crate::model::Api;
+
+/// Text by path, relative to the output folder and with `/` between its parts.
+pub type Files = BTreeMap<String, String>;
+
+pub fn render(api: &Api) -> Result<Files> {
+    let mut files = rust::render(api)?;
+    files.extend(java::render(api)?);
+    files.insert("NOTICE".into(), api.notice.clone());
+    Ok(files)
+}

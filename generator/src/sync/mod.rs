@@ -1,0 +1,1 @@
+//! Writes the rendered files, or compares them with what is there.

@@ -1,0 +1,11 @@
+//! The tests of every stage, in one binary so that they link once.
+
+mod cli;
+mod fetch;
+mod manifest;
+mod mirror;
+mod render_java;
+mod render_java_structs;
+mod render_rust;
+mod semantics;
+mod sync;

@@ -1,0 +1,8 @@
+//! `cargo xtask bench`.
+
+#[derive(clap::Args)]
+pub struct Options {}
+
+pub fn run(_options: &Options) -> anyhow::Result<()> {
+    anyhow::bail!("not built yet")
+}

@@ -1,0 +1,6 @@
+//! The commands that only this repository has.
+
+pub mod bench;
+pub mod gpu_pack;
+pub mod jar;
+pub mod lint;

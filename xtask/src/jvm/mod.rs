@@ -1,0 +1,1 @@
+//! JDKs, Maven artifacts, javac and JUnit, for the chores and suites.

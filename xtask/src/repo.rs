@@ -1,0 +1,38 @@
+//! Where things are in this repository, and how chores start the tools that they share.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use xshell::{Cmd, Shell, cmd};
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the repository")
+}
+
+/// A folder under `target/` for one chore's products.
+pub fn scratch(name: &str) -> Result<PathBuf> {
+    let folder = root().join("target").join(name);
+    std::fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// A shell in the repository's root.
+pub fn shell() -> Result<Shell> {
+    let sh = Shell::new()?;
+    sh.change_dir(root());
+    Ok(sh)
+}
+
+/// Cargo on a package outside the workspace. They share `target/consumers`, so that the generated
+/// crate builds once.
+pub fn cargo<'a>(sh: &'a Shell, subcommand: &str, manifest: impl AsRef<Path>) -> Cmd<'a> {
+    let manifest = manifest.as_ref();
+    cmd!(sh, "cargo {subcommand} --quiet --manifest-path {manifest}")
+        .env("CARGO_TARGET_DIR", root().join("target/consumers"))
+}
+
+/// The C compiler, with warnings as errors.
+pub fn cc(sh: &Shell) -> Cmd<'_> {
+    let compiler = std::env::var_os("CC").unwrap_or_else(|| "cc".into());
+    cmd!(sh, "{compiler} -std=c11 -Wall -Wextra -Werror")
+}

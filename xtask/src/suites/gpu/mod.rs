@@ -1,0 +1,3 @@
+use super::Suite;
+
+pub const SUITES: &[Suite] = &[];

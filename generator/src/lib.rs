@@ -7,6 +7,7 @@ pub mod fetch;
 pub mod manifest;
 pub mod mirror;
 pub mod model;
+pub mod parse;
 pub mod render;
 pub mod semantics;
 pub mod sync;

@@ -1,0 +1,1 @@
+//! Reads the structs of a user's CUDA C++ header.

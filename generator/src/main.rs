@@ -1,1 +1,5 @@
-fn main() {}
+//! The `cubind` command.
+
+fn main() -> std::process::ExitCode {
+    cubind::cli::run()
+}

@@ -1,9 +1,87 @@
 //! The `cubind` command.
 
+mod fetch;
+mod output;
+mod project;
+mod regenerate;
+mod terminal;
+
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+const ENVIRONMENT_AND_STATUS: &str = "\
+Environment:
+  CUBIND_CACHE  Where downloads are kept [default: `cubind` in the user's cache folder]
+  CUBIND_PIP    The pip program that downloads them [default: found on PATH]
+  NO_COLOR      Turns colour off on a terminal
+
+Exit status:
+  0  Done
+  1  A check found differences
+  2  Bad input, or a failure";
+
+/// Generates Rust, Java and JNI bindings from NVIDIA's CUDA headers
+#[derive(Parser)]
+#[command(name = "cubind", version, after_help = ENVIRONMENT_AND_STATUS)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Writes the Rust, Java and JNI bindings, or checks that they are up to date
+    Regenerate(regenerate::Args),
+    /// Only fills the cache, so that later commands need neither pip nor a network
+    Fetch(fetch::Args),
+}
+
+/// How the command was started.
+struct Context<'a> {
+    /// What the user typed before the command's name.
+    program: &'static str,
+    /// The command's name and its arguments.
+    arguments: &'a [OsString],
+    /// The repository that `cargo xtask` runs on.
+    repository: Option<&'a Path>,
+}
+
+/// How a command that did not fail ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done,
+    Differences,
+}
+
+/// Runs the command that this process was started with.
+pub fn run() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    dispatch(&Context { program: "cubind", arguments: &arguments, repository: None })
+}
+
 /// Runs a command, given without the program's name, on the manifest and output in `root`.
-pub fn run_in_repository(_root: &Path, _arguments: Vec<String>) -> ExitCode {
-    ExitCode::from(2)
+pub fn run_in_repository(root: &Path, arguments: Vec<impl Into<OsString>>) -> ExitCode {
+    let arguments: Vec<_> = arguments.into_iter().map(Into::into).collect();
+    dispatch(&Context { program: "cargo xtask", arguments: &arguments, repository: Some(root) })
+}
+
+fn dispatch(context: &Context<'_>) -> ExitCode {
+    let parser = Arguments::command().bin_name(context.program).no_binary_name(true);
+    let matches = parser.get_matches_from(context.arguments);
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome = match arguments.command {
+        Command::Regenerate(args) => regenerate::run(&args, context),
+        Command::Fetch(args) => fetch::run(&args, context),
+    };
+    match outcome {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::Differences) => ExitCode::from(1),
+        Err(error) => {
+            terminal::error(&error);
+            ExitCode::from(2)
+        }
+    }
 }

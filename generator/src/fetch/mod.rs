@@ -1,14 +1,33 @@
 //! Gets the pinned wheels with pip, checks them, and unpacks what is needed into the cache.
 
-use std::path::PathBuf;
+mod archive;
+mod cache;
+mod checksum;
+mod pip;
+mod toolkit;
 
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::thread;
+
+pub use archive::{Part, SIZE_LIMIT};
+pub use cache::Cache;
+pub use checksum::sha256;
+pub use pip::Pip;
+pub use toolkit::Toolkit;
+
+use crate::error::{Error, Problem, Result};
+use crate::manifest::{Manifest, Wheel};
 use crate::model::Version;
+
+const DOWNLOADS_AT_ONCE: usize = 4;
 
 /// What the parse stage reads.
 #[derive(Clone, Debug)]
 pub struct Inputs {
     /// The shared library itself.
     pub libclang: PathBuf,
+    /// Oldest first.
     pub releases: Vec<HeaderSet>,
 }
 
@@ -18,4 +37,97 @@ pub struct HeaderSet {
     pub version: Version,
     /// Searched in order.
     pub include_dirs: Vec<PathBuf>,
+}
+
+/// Something slow that happens to a wheel. With a sound, warm cache there is none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Downloading,
+    /// What the cache held of it was damaged.
+    Mending,
+}
+
+/// Hears of each [`Event`], on any thread. `&|_, _| ()` ignores them.
+pub type Progress<'a> = &'a (dyn Fn(Event, &Wheel) + Sync);
+
+/// Makes sure that the cache holds libclang and the headers of every release.
+pub fn fetch(manifest: &Manifest, cache: &Cache, progress: Progress<'_>) -> Result<Inputs> {
+    let mut releases: Vec<_> = manifest.releases.iter().map(|release| release.get_ref()).collect();
+    releases.sort_by_key(|release| release.version);
+
+    let mut jobs = vec![(libclang_wheel(manifest)?, Part::Libraries)];
+    jobs.extend(releases.iter().flat_map(|r| &r.wheels).map(|wheel| (wheel, Part::Headers)));
+    let folders = in_parallel(&jobs, |&(wheel, part)| {
+        cache.unpack(wheel, part, progress).map_err(|error| at_pin(error, manifest, wheel))
+    });
+    let mut folders = Error::gather(folders).map_err(without_repeats)?.into_iter();
+
+    let libclang = libclang_in(folders.next().expect("the first job"), jobs[0].0)?;
+    let releases = releases.iter().map(|release| HeaderSet {
+        version: release.version,
+        include_dirs: folders.by_ref().take(release.wheels.len()).collect(),
+    });
+    Ok(Inputs { libclang, releases: releases.collect() })
+}
+
+/// Makes sure that the cache holds this host's libclang, and gives the library's path.
+pub fn libclang(manifest: &Manifest, cache: &Cache, progress: Progress<'_>) -> Result<PathBuf> {
+    let wheel = libclang_wheel(manifest)?;
+    let folder = cache.unpack(wheel, Part::Libraries, progress);
+    libclang_in(folder.map_err(|error| at_pin(error, manifest, wheel))?, wheel)
+}
+
+fn libclang_wheel(manifest: &Manifest) -> Result<&Wheel> {
+    let host = format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH);
+    manifest.libclang.wheel.get(&host).ok_or_else(|| {
+        Problem::new(format!("{} pins no libclang for {host}", manifest.path.display()))
+            .help(format!("add [libclang.wheel.{host}], with the `file` and `sha256` of a wheel"))
+            .into()
+    })
+}
+
+fn libclang_in(folder: PathBuf, wheel: &Wheel) -> Result<PathBuf> {
+    let name = format!("libclang{}", std::env::consts::DLL_SUFFIX);
+    let library = folder.join(&name);
+    if !library.is_file() {
+        let problem = Problem::new(format!("{} holds no {name}", wheel.file));
+        return Err(problem.help("pin the libclang wheel that was built for this system").into());
+    }
+    Ok(library)
+}
+
+/// Points the problems that name a wheel at the line that pins it.
+fn at_pin(error: Error, manifest: &Manifest, wheel: &Wheel) -> Error {
+    let pin = manifest.text.find(&wheel.file).map(|start| manifest.locate(start..start));
+    let locate = |problem: Problem| {
+        if problem.message.contains(&wheel.file) { problem.at(pin.clone()) } else { problem }
+    };
+    Error { problems: error.problems.into_iter().map(locate).collect() }
+}
+
+/// Without pip or a network every wheel fails in the same way, which is worth saying once.
+fn without_repeats(error: Error) -> Error {
+    let mut problems = Vec::new();
+    for problem in error.problems {
+        if !problems.contains(&problem) {
+            problems.push(problem);
+        }
+    }
+    Error { problems }
+}
+
+fn in_parallel<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> Vec<T> {
+    let mut results: Vec<Option<T>> = jobs.iter().map(|_| None).collect();
+    let queue = Mutex::new(jobs.iter().zip(&mut results));
+    let next = || queue.lock().expect("taking a job cannot panic").next();
+    thread::scope(|scope| {
+        for _ in 0..DOWNLOADS_AT_ONCE {
+            scope.spawn(|| {
+                while let Some((job, result)) = next() {
+                    *result = Some(work(job));
+                }
+            });
+        }
+    });
+    results.into_iter().flatten().collect()
 }

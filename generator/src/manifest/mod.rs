@@ -9,10 +9,13 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use pins::{Libclang, Release, Wheel};
+pub use pins::{Libclang, Release, Wheel, WheelName};
 
 use crate::error::{Location, Problem, Result};
 use crate::model::{Header, Library, Package};
+use crate::sync::disk::OrCannot;
+
+pub const FILE_NAME: &str = "cuda-headers-manifest.toml";
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,6 +41,16 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &std::fs::read_to_string(path).or_cannot("read", path)?)
+    }
+
+    /// The manifest that this generator was built with.
+    pub fn built_in() -> Result<Self> {
+        let text = include_str!("../../../cuda-headers-manifest.toml");
+        Self::parse(Path::new("<built-in manifest>"), text)
+    }
+
     /// `path` names the file in messages, and anchors relative paths.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let manifest: Self = toml::from_str(text).map_err(|error| {

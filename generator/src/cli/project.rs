@@ -1,0 +1,65 @@
+//! Finds the manifest that a command works on, and the output folder that goes with it.
+
+use std::path::{Path, PathBuf};
+
+use super::{Context, terminal};
+use crate::error::Result;
+use crate::manifest::{FILE_NAME, Manifest};
+use crate::sync::Ownership;
+use crate::sync::disk::OrCannot;
+
+const OUTPUT_FOLDER: &str = "generated";
+
+#[derive(clap::Args)]
+pub struct ManifestArg {
+    /// The manifest [default: cuda-headers-manifest.toml in this folder or one above it, or else the
+    /// built-in one]
+    #[arg(long, value_name = "FILE")]
+    manifest: Option<PathBuf>,
+}
+
+pub struct Project {
+    pub manifest: Manifest,
+    /// The manifest's file; the built-in one has none.
+    pub file: Option<PathBuf>,
+}
+
+impl ManifestArg {
+    pub(super) fn open(&self, context: &Context<'_>) -> Result<Project> {
+        let here = std::env::current_dir().or_cannot("find", Path::new("the current folder"))?;
+        let file = match (&self.manifest, context.repository) {
+            (Some(folder), _) if folder.is_dir() => Some(folder.join(FILE_NAME)),
+            (Some(file), _) => Some(file.clone()),
+            (None, Some(root)) => Some(root.join(FILE_NAME)),
+            (None, None) => here.ancestors().map(|up| up.join(FILE_NAME)).find(|f| f.exists()),
+        };
+        // Messages are easier to read with short paths.
+        let file = file.map(|file| file.strip_prefix(&here).unwrap_or(&file).to_owned());
+        let manifest = match &file {
+            Some(file) => Manifest::read(file)?,
+            None => {
+                terminal::note("Using", format!("the built-in manifest, as there is no {FILE_NAME}"));
+                Manifest::built_in()?
+            }
+        };
+        Ok(Project { manifest, file })
+    }
+}
+
+impl Project {
+    /// Beside the manifest, or in the current folder for the built-in one.
+    pub fn default_out(&self) -> PathBuf {
+        self.file.as_deref().unwrap_or(Path::new(FILE_NAME)).with_file_name(OUTPUT_FOLDER)
+    }
+}
+
+impl Context<'_> {
+    /// Only the repository's own output folder is cubind's wholly.
+    pub(super) fn ownership(&self, out: &Path) -> Ownership<'static> {
+        let own = self.repository.and_then(|root| root.canonicalize().ok());
+        match (own, out.canonicalize()) {
+            (Some(root), Ok(out)) if out == root.join(OUTPUT_FOLDER) => Ownership::Whole,
+            _ => Ownership::Listed,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! `cubind regenerate`.
+
+use std::path::PathBuf;
+
+use super::fetch::show_progress;
+use super::project::ManifestArg;
+use super::terminal::{self, count};
+use super::{Context, Status, output};
+use crate::error::Result;
+use crate::fetch::{self, Cache, Inputs, Toolkit};
+use crate::manifest::Manifest;
+use crate::model::Api;
+use crate::render;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Writes nothing; names each changed, missing and left-over file, and exits with 1 if any is
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    manifest: ManifestArg,
+    /// The folder for the bindings; files there that cubind did not write are left alone [default:
+    /// `generated`, beside the manifest]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Adds an installed toolkit's headers as a release, in place of a pinned one of the same number;
+    /// give its root or its `include` folder. Needs --out
+    #[arg(long, value_name = "DIR", requires = "out")]
+    include: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
+    let project = args.manifest.open(context)?;
+    let out = args.out.clone().unwrap_or_else(|| project.default_out());
+    let toolkit = args.include.as_deref().map(Toolkit::find).transpose()?;
+
+    let mut inputs = fetch::fetch(&project.manifest, &Cache::for_user()?, &show_progress)?;
+    if let Some(toolkit) = toolkit {
+        let folder = toolkit.include_dir.display();
+        terminal::note("Including", format!("CUDA {} from {folder}", toolkit.version));
+        toolkit.add_to(&mut inputs);
+    }
+    let api = analyze(&project.manifest, &inputs)?;
+    terminal::status("Rendering...");
+    let files = render::render(&api)?;
+
+    if args.check {
+        return output::check(&files, &out, context.ownership(&out), context);
+    }
+    output::write(&files, &out, context.ownership(&out))?;
+    summarize(&api);
+    Ok(Status::Done)
+}
+
+pub fn analyze(manifest: &Manifest, inputs: &Inputs) -> Result<Api> {
+    terminal::status(&format!("Parsing {}...", count(inputs.releases.len(), "release")));
+    Ok(Api { package: manifest.package.clone(), ..Api::default() })
+}
+
+pub fn summarize(api: &Api) {
+    let mut versions = api.releases.keys();
+    let range = match (versions.next(), versions.next_back()) {
+        (Some(oldest), Some(newest)) => format!("CUDA {oldest} to {newest}"),
+        (Some(only), None) => format!("CUDA {only}"),
+        (None, _) => "CUDA".to_owned(),
+    };
+    terminal::say(format!(
+        "{range} ({}): {}, {}, {}",
+        count(api.releases.len(), "release"),
+        count(api.functions.len(), "function"),
+        count(api.types.len(), "type"),
+        count(api.constants.len(), "constant"),
+    ));
+    if !api.skipped.is_empty() {
+        terminal::warning(format!("left out {}", count(api.skipped.len(), "declaration")));
+    }
+}

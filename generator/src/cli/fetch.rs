@@ -17,7 +17,10 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
     let cache = Cache::for_user()?;
     let inputs = fetch::fetch(&project.manifest, &cache, &show_progress)?;
     let releases = terminal::count(inputs.releases.len(), "release");
-    terminal::say(format!("libclang and the headers of {releases} are in {}", cache.root().display()));
+    terminal::say(format!(
+        "libclang and the headers of {releases} are in {}",
+        cache.root().display()
+    ));
     Ok(Status::Done)
 }
 

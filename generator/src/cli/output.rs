@@ -1,60 +1,64 @@
 //! Writes rendered files or checks them, and reports on either.
 
-use std::path::Path;
 use std::time::Duration;
 
 use similar::TextDiff;
 
 use super::terminal::{self, GREEN, RED, YELLOW, count, paint};
 use super::{Context, Status};
-use crate::error::Result;
-use crate::render::Files;
-use crate::sync::{self, Difference, LEDGER, Ownership, State};
+use crate::error::{Error, Result};
+use crate::sync::{self, LEDGER, State, Target};
 
 const FILES_WITH_A_DIFF: usize = 10;
 const LINES_OF_A_DIFF: usize = 16;
 const CHARACTERS_OF_A_LINE: usize = 160;
 
-/// Writes `files` into `folder`, and says how many changed.
-pub fn write(files: &Files, folder: &Path, ownership: Ownership<'_>) -> Result<Status> {
-    let mut differences = sync::write(files, folder, ownership)?;
-    differences.retain(|difference| difference.path != LEDGER);
-    let (removed, written): (Vec<_>, Vec<_>) =
-        differences.iter().partition(|difference| difference.state == State::LeftOver);
-    for left_over in &removed {
-        terminal::note("Removed", folder.join(&left_over.path).display());
+/// Writes each target, and says how many files changed.
+pub fn write(targets: &[Target<'_>]) -> Result<Status> {
+    // The first target checks its own way; the others must not find theirs blocked after that.
+    Error::gather(targets.iter().skip(1).copied().map(sync::check_way_is_clear))?;
+    for &target in targets {
+        let mut differences = sync::write(target)?;
+        differences.retain(|difference| difference.path != LEDGER);
+        let (removed, written): (Vec<_>, Vec<_>) =
+            differences.iter().partition(|difference| difference.state == State::LeftOver);
+        for left_over in &removed {
+            terminal::note("Removed", target.folder.join(&left_over.path).display());
+        }
+        terminal::say(format!(
+            "{}: {} written, {} unchanged, {} removed",
+            name(target),
+            count(written.len(), "file"),
+            target.files.len() - written.len(),
+            removed.len()
+        ));
     }
-    terminal::say(format!(
-        "{}: {} written, {} unchanged, {} removed",
-        folder.display(),
-        count(written.len(), "file"),
-        files.len() - written.len(),
-        removed.len()
-    ));
     Ok(Status::Done)
 }
 
-/// Names each way in which `folder` differs from `files`, and the command that mends it.
-pub(super) fn check(
-    files: &Files,
-    folder: &Path,
-    ownership: Ownership<'_>,
-    context: &Context<'_>,
-) -> Result<Status> {
-    let differences = sync::compare(files, folder, ownership)?;
-    if differences.is_empty() {
-        terminal::say(format!("{}: {} up to date", folder.display(), count(files.len(), "file")));
+/// Names each way in which the targets are out of date, and the command that mends them.
+pub(super) fn check(targets: &[Target<'_>], context: &Context<'_>) -> Result<Status> {
+    let mut stale = Vec::new();
+    for &target in targets {
+        let differences = sync::compare(target)?;
+        if differences.is_empty() {
+            let files = count(target.files.len(), "file");
+            terminal::say(format!("{}: {files} up to date", name(target)));
+        }
+        stale.extend(differences.into_iter().map(|d| (target.folder.join(d.path), d.state)));
+    }
+    if stale.is_empty() {
         return Ok(Status::Done);
     }
     let mut diffs_left = FILES_WITH_A_DIFF;
-    for Difference { path, state } in &differences {
+    for (path, state) in &stale {
         let label = match state {
             State::Missing { .. } => "missing:",
             State::Changed { .. } => "changed:",
-            State::LeftOver => "left over:",
+            State::LeftOver => "left-over:",
             State::Foreign => "in the way, and not written by cubind:",
         };
-        terminal::say(format!("{} {}", paint(YELLOW.bold(), label), folder.join(path).display()));
+        terminal::say(format!("{} {}", paint(YELLOW.bold(), label), path.display()));
         if let State::Changed { found, wanted } = state
             && diffs_left > 0
         {
@@ -62,14 +66,22 @@ pub(super) fn check(
             terminal::say(short_diff(found, wanted));
         }
     }
-    let is_blocked = differences.iter().any(|difference| difference.state == State::Foreign);
+    let is_blocked = stale.iter().any(|(_, state)| *state == State::Foreign);
     terminal::say(format!(
         "\n{} out of date. To mend that, {}run:\n    {}",
-        count(differences.len(), "file"),
+        count(stale.len(), "file"),
         if is_blocked { "move what is in the way and " } else { "" },
         context.command_without_check()
     ));
     Ok(Status::Differences)
+}
+
+/// Its folder, or its only file.
+fn name(target: Target<'_>) -> String {
+    match target.files.keys().next() {
+        Some(only) if target.files.len() == 1 => target.folder.join(only).display().to_string(),
+        _ => target.folder.display().to_string(),
+    }
 }
 
 /// The start of the change that writing would make.
@@ -98,12 +110,13 @@ impl Context<'_> {
     fn command_without_check(&self) -> String {
         let is_plain = |c: char| c.is_alphanumeric() || "-_=+./:,@".contains(c);
         let words = self.arguments.iter().map(|argument| argument.to_string_lossy());
-        words.filter(|word| word != "--check").fold(self.program.to_owned(), |command, word| {
-            match (word.chars().all(is_plain), cfg!(windows)) {
+        words.filter(|word| word != "--check").fold(
+            self.program.to_owned(),
+            |command, word| match (word.chars().all(is_plain), cfg!(windows)) {
                 (true, _) => format!("{command} {word}"),
                 (false, true) => format!("{command} \"{word}\""),
                 (false, false) => format!("{command} '{}'", word.replace('\'', r"'\''")),
-            }
-        })
+            },
+        )
     }
 }

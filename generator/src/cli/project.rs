@@ -38,7 +38,10 @@ impl ManifestArg {
         let manifest = match &file {
             Some(file) => Manifest::read(file)?,
             None => {
-                terminal::note("Using", format!("the built-in manifest, as there is no {FILE_NAME}"));
+                terminal::note(
+                    "Using",
+                    format!("the built-in manifest, as there is no {FILE_NAME}"),
+                );
                 Manifest::built_in()?
             }
         };

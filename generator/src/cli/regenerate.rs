@@ -11,6 +11,7 @@ use crate::fetch::{self, Cache, Inputs, Toolkit};
 use crate::manifest::Manifest;
 use crate::model::Api;
 use crate::render;
+use crate::sync::Target;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,10 +45,11 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
     terminal::status("Rendering...");
     let files = render::render(&api)?;
 
+    let target = Target { files: &files, folder: &out, ownership: context.ownership(&out) };
     if args.check {
-        return output::check(&files, &out, context.ownership(&out), context);
+        return output::check(&[target], context);
     }
-    output::write(&files, &out, context.ownership(&out))?;
+    output::write(&[target])?;
     summarize(&api);
     Ok(Status::Done)
 }

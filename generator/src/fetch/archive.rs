@@ -67,7 +67,9 @@ pub fn unpack(wheel: &Path, part: Part, folder: &Path) -> Result<()> {
         }
         let Some(place) = part.place(&name).filter(|_| !entry.is_dir()) else { continue };
         if entry.is_symlink() {
-            return Err(refuse(&format!("its entry {name:?} is a link, which may leave the cache")));
+            return Err(refuse(&format!(
+                "its entry {name:?} is a link, which may leave the cache"
+            )));
         }
         let size = entry.size();
         room = room.checked_sub(size).ok_or_else(|| {

@@ -27,7 +27,8 @@ pub struct Cache {
 impl Cache {
     /// The folder in `CUBIND_CACHE`, or else `cubind` where this system keeps a user's caches.
     pub fn for_user() -> Result<Self> {
-        let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let variable =
+            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let caches = match env::consts::OS {
             "windows" => variable("LOCALAPPDATA"),
             "macos" => env::home_dir().map(|home| home.join("Library/Caches")),

@@ -51,7 +51,9 @@ impl Pip {
         let listing = match self.run(command.arg(package))? {
             Ok(listing) => listing,
             Err(said) if said.contains("No matching distribution") => return Ok(Vec::new()),
-            Err(said) => return Err(failed(&format!("list the versions of {package}"), &said).into()),
+            Err(said) => {
+                return Err(failed(&format!("list the versions of {package}"), &said).into());
+            }
         };
         let versions = listing.lines().find_map(|line| line.strip_prefix("Available versions:"));
         let versions = versions.ok_or_else(|| failed(&format!("list {package}"), &listing))?;
@@ -97,7 +99,8 @@ impl Pip {
         fs::create_dir_all(folder).or_cannot("create", folder)?;
         let mut command = self.for_wheels(&["download", "--no-deps"], platform)?;
         let failure = |said: &str| failed(&format!("download {what}"), said);
-        self.run(command.arg("--dest").arg(folder).args(arguments))?.map_err(|said| failure(&said))?;
+        self.run(command.arg("--dest").arg(folder).args(arguments))?
+            .map_err(|said| failure(&said))?;
         let entries = fs::read_dir(folder).or_cannot("read", folder)?;
         let mut files = entries.flatten().map(|entry| entry.path());
         let wheel = files.find(|file| file.extension().is_some_and(|extension| extension == "whl"));
@@ -108,7 +111,8 @@ impl Pip {
         let works = |words: &Vec<OsString>| {
             command(words).arg("--version").output().is_ok_and(|output| output.status.success())
         };
-        let Some(chosen) = *self.chosen.get_or_init(|| self.candidates.iter().position(works)) else {
+        let Some(chosen) = *self.chosen.get_or_init(|| self.candidates.iter().position(works))
+        else {
             let quote = |words: &Vec<OsString>| format!("`{}`", words.join(" ".as_ref()).display());
             let tried: Vec<_> = self.candidates.iter().map(quote).collect();
             let message = format!("cannot run pip to download wheels; tried {}", tried.join(", "));

@@ -50,7 +50,8 @@ pub fn walk(root: &Path, ignored: &[&str]) -> io::Result<Vec<String>> {
 
 /// Whether `path`, with `/` between its parts, stays below any folder on any system.
 pub fn stays_inside(path: &str) -> bool {
-    path.split('/').all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':', '\0']))
+    path.split('/')
+        .all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':', '\0']))
 }
 
 /// Removes a file or a whole folder, if there is one.

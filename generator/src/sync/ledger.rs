@@ -10,7 +10,8 @@ use crate::render::Files;
 pub const LEDGER: &str = ".cubind-files";
 
 pub fn text(files: &Files) -> String {
-    let heading = "# The files here that cubind wrote, and so may replace or remove. Do not edit.\n";
+    let heading =
+        "# The files here that cubind wrote, and so may replace or remove. Do not edit.\n";
     files.keys().fold(heading.to_owned(), |text, path| text + path + "\n")
 }
 

@@ -17,17 +17,31 @@ use crate::render::Files;
 /// Where new contents wait, inside the folder so that a rename can put them in place.
 const STAGING: &str = ".cubind-staging";
 
-/// How `folder` differs from `files`, by path. Writes nothing.
-pub fn compare(files: &Files, folder: &Path, ownership: Ownership<'_>) -> Result<Vec<Difference>> {
-    let _lock = disk::lock(folder);
-    plan::differences(files, folder, ownership)
+/// Files, and where they belong.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    pub files: &'a Files,
+    pub folder: &'a Path,
+    pub ownership: Ownership<'a>,
 }
 
-/// Makes `folder` hold `files`, and tells what differed. A file that is right is not touched.
-pub fn write(files: &Files, folder: &Path, ownership: Ownership<'_>) -> Result<Vec<Difference>> {
+/// How the folder differs from the files, by path. Writes nothing.
+pub fn compare(target: Target<'_>) -> Result<Vec<Difference>> {
+    let _lock = disk::lock(target.folder);
+    plan::differences(target)
+}
+
+/// Fails as [`write()`] would if someone else's file is in the way. Writes nothing.
+pub fn check_way_is_clear(target: Target<'_>) -> Result<()> {
+    refuse_foreign_files(&compare(target)?, target.folder)
+}
+
+/// Makes the folder hold the files, and tells what differed. A file that is right is not touched.
+pub fn write(target: Target<'_>) -> Result<Vec<Difference>> {
+    let folder = target.folder;
     fs::create_dir_all(folder).or_cannot("create the folder", folder)?;
     let _lock = disk::lock(folder);
-    let differences = plan::differences(files, folder, ownership)?;
+    let differences = plan::differences(target)?;
     refuse_foreign_files(&differences, folder)?;
 
     let staging = folder.join(STAGING);

@@ -5,9 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use super::disk::{self, OrCannot};
-use super::{LEDGER, STAGING, ledger};
+use super::{LEDGER, STAGING, Target, ledger};
 use crate::error::{Problem, Result};
-use crate::render::Files;
 
 /// Names of what building or versioning the output leaves in it, which are never left-overs.
 const NOT_OUTPUT: [&str; 4] = ["target", "Cargo.lock", ".git", STAGING];
@@ -19,8 +18,9 @@ pub enum Ownership<'a> {
     Listed,
     /// Those, and everything else but build products.
     Whole,
-    /// Those that hold this text. No ledger is kept, so none is ever a left-over.
-    Marked(&'a str),
+    /// Those that hold `mark`; no ledger is kept. With `sweep`, other such files directly in the
+    /// folder are left-overs.
+    Marked { mark: &'a str, sweep: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,25 +32,27 @@ pub struct Difference {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum State {
-    Missing { wanted: String },
-    Changed { found: String, wanted: String },
+    Missing {
+        wanted: String,
+    },
+    Changed {
+        found: String,
+        wanted: String,
+    },
     /// It is cubind's, and no longer generated.
     LeftOver,
     /// It is someone else's, and lies where a generated file or its folder belongs.
     Foreign,
 }
 
-pub fn differences(
-    files: &Files,
-    folder: &Path,
-    ownership: Ownership<'_>,
-) -> Result<Vec<Difference>> {
+pub fn differences(Target { files, folder, ownership }: Target<'_>) -> Result<Vec<Difference>> {
     if let Some(path) = files.keys().find(|path| !disk::stays_inside(path)) {
-        let message = format!("the generated file {path:?} would land outside {}", folder.display());
+        let message =
+            format!("the generated file {path:?} would land outside {}", folder.display());
         return Err(Problem::new(message).into());
     }
     let owned = owned_files(folder, ownership)?;
-    let ledger = (!matches!(ownership, Ownership::Marked(_))).then(|| ledger::text(files));
+    let ledger = (!matches!(ownership, Ownership::Marked { .. })).then(|| ledger::text(files));
     let wanted = files.iter().map(|(path, text)| (path.as_str(), text));
 
     let mut found = Vec::new();
@@ -73,7 +75,7 @@ pub fn differences(
         if found == wanted.replace("\r\n", "\n") {
             continue;
         }
-        let is_marked = matches!(ownership, Ownership::Marked(mark) if found.contains(mark));
+        let is_marked = matches!(ownership, Ownership::Marked { mark, .. } if found.contains(mark));
         if is_marked || path == LEDGER || owned.contains(path) || ownership == Ownership::Whole {
             note(path, State::Changed { found, wanted: wanted.clone() });
         } else {
@@ -90,8 +92,11 @@ pub fn differences(
 
 /// Those that are there, and not behind a link to some other folder.
 fn owned_files(folder: &Path, ownership: Ownership<'_>) -> Result<BTreeSet<String>> {
-    if matches!(ownership, Ownership::Marked(_)) || !folder.is_dir() {
+    if !folder.is_dir() {
         return Ok(BTreeSet::new());
+    }
+    if let Ownership::Marked { mark, sweep } = ownership {
+        return if sweep { marked_files(folder, mark) } else { Ok(BTreeSet::new()) };
     }
     let kind = |path: &str| fs::symlink_metadata(folder.join(path)).map(|found| found.file_type());
     let mut owned = ledger::read(folder);
@@ -103,12 +108,23 @@ fn owned_files(folder: &Path, ownership: Ownership<'_>) -> Result<BTreeSet<Strin
     Ok(owned)
 }
 
+fn marked_files(folder: &Path, mark: &str) -> Result<BTreeSet<String>> {
+    let entries = fs::read_dir(folder).or_cannot("read", folder)?.flatten();
+    Ok(entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
+        .filter(|entry| fs::read_to_string(entry.path()).is_ok_and(|text| text.contains(mark)))
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect())
+}
+
 /// What keeps the missing file at `path` from being written, even once the left-overs are gone.
 fn obstacle<'a>(folder: &Path, path: &'a str, owned: &BTreeSet<String>) -> Option<&'a str> {
-    let is_taken = |path: &str| folder.join(path).symlink_metadata().is_ok() && !owned.contains(path);
+    let is_taken =
+        |path: &str| folder.join(path).symlink_metadata().is_ok() && !owned.contains(path);
     let will_be_emptied = || {
         disk::walk(&folder.join(path), &[]).is_ok_and(|inside| {
-            !inside.is_empty() && inside.iter().all(|file| owned.contains(&format!("{path}/{file}")))
+            !inside.is_empty()
+                && inside.iter().all(|file| owned.contains(&format!("{path}/{file}")))
         })
     };
     folders_above(path)

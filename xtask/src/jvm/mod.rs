@@ -1,1 +1,25 @@
 //! JDKs, Maven artifacts, javac and JUnit, for the chores and suites.
+
+mod bindings;
+mod cache;
+mod javac;
+mod jdk;
+mod junit;
+mod maven;
+mod runtime;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::Result;
+pub use bindings::{Bindings, Platforms, bindings, bindings_from};
+pub use javac::compile;
+pub use jdk::Jdk;
+pub use junit::Tests;
+pub use maven::{NEWEST_CORE, OLD_CUDA_MODULE, OLDEST_CORE, artifact, artifacts, core, mvn};
+pub use runtime::Runtime;
+
+/// Files and folders as one class path or module path.
+pub fn search_path<'a>(entries: impl IntoIterator<Item = &'a PathBuf>) -> Result<OsString> {
+    Ok(std::env::join_paths(entries)?)
+}

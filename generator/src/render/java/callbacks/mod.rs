@@ -1,0 +1,1 @@
+//! Classes for function pointer types.

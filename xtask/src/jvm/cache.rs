@@ -1,0 +1,52 @@
+//! Skips a build step whose inputs have not changed.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::repo;
+
+/// The folder `target/java/<name>`, which `build` fills afresh if the files in `inputs`, or
+/// `settings`, differ from last time.
+pub(super) fn built(
+    name: &str,
+    inputs: &[PathBuf],
+    settings: impl Hash,
+    build: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    settings.hash(&mut hasher);
+    for file in files(inputs)? {
+        (std::fs::read(&file)?, file).hash(&mut hasher);
+    }
+    let fingerprint = hasher.finish().to_string();
+
+    let root = repo::scratch("java")?;
+    let (folder, stamp) = (root.join(name), root.join(format!("{name}.stamp")));
+    if !folder.exists() || std::fs::read_to_string(&stamp).ok().as_ref() != Some(&fingerprint) {
+        let sh = repo::shell()?;
+        sh.remove_path(&stamp)?;
+        sh.remove_path(&folder)?;
+        build(&sh.create_dir(&folder)?)?;
+        sh.write_file(&stamp, fingerprint)?;
+    }
+    Ok(folder)
+}
+
+/// Every file in or below `paths`, sorted. Relative paths start at the repository's root.
+pub(super) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut pending: Vec<_> = paths.iter().map(|path| repo::root().join(path)).collect();
+    let mut found = Vec::new();
+    while let Some(path) = pending.pop() {
+        if path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_dir() {
+            for entry in std::fs::read_dir(path)? {
+                pending.push(entry?.path());
+            }
+        } else {
+            found.push(path);
+        }
+    }
+    found.sort();
+    Ok(found)
+}

@@ -1,9 +1,104 @@
-//! Adds what C does not say about a pointer.
+//! Adds what C does not say about a pointer. A rule decides if there is one, else a convention;
+//! a pointer that neither covers is left unclassified, and never guessed.
 
-use crate::error::Result;
+mod conventions;
+mod rules;
+mod sites;
+
+use std::collections::BTreeSet;
+
+use crate::error::{Error, Problem, Result};
 use crate::manifest::Manifest;
-use crate::model::Api;
+use crate::model::{Api, Direction, Type, TypeKind};
 
-pub fn apply(_api: &mut Api, _manifest: &Manifest) -> Result<()> {
+use conventions::Conventions;
+use rules::{Rules, Source};
+use sites::Site;
+
+/// A data pointer that no rule or convention covers.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unclassified {
+    /// The function, struct or callback type.
+    pub item: String,
+    /// The parameter or field, as a rule names it.
+    pub pointer: String,
+    /// A rule to paste into a semantics file. It claims nothing about the pointer's extent.
+    pub toml: String,
+}
+
+/// Classifies the data pointers of every function, struct and callback type.
+pub fn apply(api: &mut Api, manifest: &Manifest) -> Result<()> {
+    let rules = Rules::load(manifest)?;
+    let conventions = Conventions::built_in()?;
+    let sites = sites::all(api);
+
+    let mut problems = rules.unmatched(&sites, Source::User);
+    let mut decisions = Vec::new();
+    for site in &sites {
+        let decision = match rules.find(site) {
+            None => conventions.classify(api, site),
+            Some(rule) => match rule.fit(api, site) {
+                Ok(decision) => Some(decision),
+                // A later header may outgrow a built-in rule, and the user cannot mend that one.
+                Err(problem) => {
+                    problems.extend((rule.source == Source::User).then_some(problem));
+                    None
+                }
+            },
+        };
+        decisions.push((site.place.clone(), decision));
+    }
+    problems.dedup();
+    Error::check(problems)?;
+
+    for (place, decision) in decisions {
+        place.store(api, decision);
+    }
     Ok(())
+}
+
+/// The pointers that [`apply`] left open, in the headers that Java binds.
+pub fn unclassified(api: &Api) -> Vec<Unclassified> {
+    let in_java = |site: &Site| api.header(site.origin).is_some_and(|h| h.java_class.is_some());
+    let sites = sites::all(api);
+    let open = sites.iter().filter(|site| site.member.pointer.is_none() && in_java(site));
+    let entries = open.map(|site| Unclassified {
+        item: site.item().to_owned(),
+        pointer: site.path.clone(),
+        toml: rule_to_paste(api, site),
+    });
+    entries.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The built-in rules that match nothing in `api`. That is no fault of a manifest that pins fewer
+/// releases, so [`apply`] does not report them.
+pub fn unmatched_built_in_rules(api: &Api) -> Result<Vec<Problem>> {
+    Ok(Rules::built_in()?.unmatched(&sites::all(api), Source::BuiltIn))
+}
+
+/// Whether `ty` points to data, and so is neither a handle nor a function pointer.
+pub fn is_data_pointer(api: &Api, ty: &Type) -> bool {
+    pointee(api, ty).is_some_and(|(to, _)| {
+        !api.definition(to).is_some_and(|definition| definition.kind == TypeKind::Opaque)
+    })
+}
+
+/// What `ty` points to, and whether that is `const`.
+fn pointee<'a>(api: &'a Api, ty: &'a Type) -> Option<(&'a Type, bool)> {
+    match api.resolve(ty) {
+        Type::Pointer { to, is_const } => Some((to, *is_const)),
+        _ => None,
+    }
+}
+
+fn rule_to_paste(api: &Api, site: &Site) -> String {
+    let is_const = pointee(api, site.member.ty).is_some_and(|(_, is_const)| is_const);
+    let direction = if is_const { Direction::In } else { Direction::Out };
+    let key = if site.path.contains('.') { format!("{:?}", site.path) } else { site.path.clone() };
+    format!(
+        "[[rule]]\nitems = [\"{}\"]\n# {}\n\
+         pointer.{key} = {{ direction = \"{direction}\", extent = \"unchecked\" }}\n",
+        site.item(),
+        site.member.ty.c_declaration(site.member.name),
+    )
 }

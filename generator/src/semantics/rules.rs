@@ -1,0 +1,255 @@
+//! The semantics files: their format, which rule wins, and whether a rule fits its pointer.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use super::sites::Site;
+use super::{is_data_pointer, pointee};
+use crate::embedded;
+use crate::error::{Error, Location, Problem, Result, closest};
+use crate::manifest::Manifest;
+use crate::model::{Api, Direction, Extent, PointerUse};
+
+const FORMAT: u32 = 1;
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/generator/semantics");
+
+/// Read first and alone, since a file of another format may have any keys.
+#[derive(Deserialize)]
+struct Preamble {
+    format: Option<Spanned<u32>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(default)]
+    rule: Vec<Table>,
+}
+
+/// Says the same of each of `items`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    items: Spanned<Vec<String>>,
+    pointer: BTreeMap<String, Spanned<Description>>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Description {
+    direction: Direction,
+    extent: Extent,
+    inner: Option<Extent>,
+    #[serde(default)]
+    nullable: bool,
+    #[serde(default)]
+    retained: bool,
+    /// The pointer's name in older headers.
+    formerly: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    BuiltIn,
+    User,
+}
+
+/// What a file says of one pointer of one item.
+pub struct Rule {
+    pub source: Source,
+    item: String,
+    path: String,
+    description: Description,
+    location: Location,
+}
+
+/// Rules in layers, of which a later one overrides an earlier: the built-in files together, then
+/// each of the manifest's.
+pub struct Rules {
+    layers: Vec<Layer>,
+}
+
+/// By item, then by pointer.
+#[derive(Default)]
+struct Layer(BTreeMap<String, BTreeMap<String, Rule>>);
+
+impl Rules {
+    pub fn built_in() -> Result<Self> {
+        let mut layer = Layer::default();
+        let files = embedded::files(&BUILT_IN);
+        let files = files.iter().filter(|(name, _)| name != "conventions.toml");
+        Error::gather(files.map(|(name, text)| {
+            layer.read(&Path::new("generator/semantics").join(name), text, Source::BuiltIn)
+        }))?;
+        Ok(Self { layers: vec![layer] })
+    }
+
+    pub fn load(manifest: &Manifest) -> Result<Self> {
+        let folder = manifest.path.parent().unwrap_or(Path::new(""));
+        let users = manifest.semantics.iter().map(|path| Layer::of_user(folder.join(path)));
+        let mut rules = Self::built_in()?;
+        rules.layers.extend(Error::gather(users)?);
+        Ok(rules)
+    }
+
+    pub fn find(&self, site: &Site) -> Option<&Rule> {
+        let mut layers = self.layers.iter().rev();
+        layers.find_map(|layer| site.names.iter().find_map(|name| layer.get(name, &site.path)))
+    }
+
+    /// A problem for each rule from `source` that names no site.
+    pub fn unmatched(&self, sites: &[Site], source: Source) -> Vec<Problem> {
+        let mut known: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for site in sites {
+            for name in site.names.iter() {
+                known.entry(name).or_default().insert(&site.path);
+            }
+        }
+        let rules = self.layers.iter().flat_map(|layer| layer.0.values());
+        let rules = rules.flat_map(BTreeMap::values).filter(|rule| rule.source == source);
+        let mut seen = HashSet::new();
+        let mut problems: Vec<_> = rules.filter_map(|rule| rule.miss(&known)).collect();
+        problems.sort_by(|a, b| a.location.cmp(&b.location));
+        problems.retain(|problem| seen.insert(problem.message.clone()));
+        problems
+    }
+}
+
+impl Layer {
+    fn of_user(path: PathBuf) -> Result<Self> {
+        let text = std::fs::read_to_string(&path).map_err(|error| {
+            Problem::io("read", &path, &error)
+                .help("the manifest names it under `semantics`, relative to its own folder")
+        })?;
+        let mut layer = Self::default();
+        layer.read(&path, &text, Source::User).map(|()| layer)
+    }
+
+    fn read(&mut self, path: &Path, text: &str, source: Source) -> Result<()> {
+        let text = text.trim_start_matches('\u{feff}');
+        let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let locate = |offset: usize| Location {
+            file: path.to_owned(),
+            line: 1 + line_ends.partition_point(|&end| end < offset),
+        };
+        check_format(read_toml(path, text)?, &locate)?;
+
+        let mut problems = Vec::new();
+        for Table { items, pointer } in read_toml::<File>(path, text)?.rule {
+            if items.get_ref().is_empty() || pointer.is_empty() {
+                let problem = Problem::new("a rule needs at least one item and one pointer");
+                problems.push(problem.at(locate(items.span().start)));
+            }
+            for item in items.get_ref() {
+                for (path, description) in &pointer {
+                    let location = locate(description.span().start);
+                    let description = description.get_ref().clone();
+                    let (item, path) = (item.clone(), path.clone());
+                    problems.extend(self.add(Rule { source, item, path, description, location }));
+                }
+            }
+        }
+        Error::check(problems)
+    }
+
+    fn add(&mut self, rule: Rule) -> Option<Problem> {
+        let problem = Problem::new(format!("{} has two rules", rule.subject()));
+        let problem = problem.at(rule.location.clone());
+        let earlier = self.0.entry(rule.item.clone()).or_default().insert(rule.path.clone(), rule)?;
+        Some(problem.help(format!("remove this one, or the one at {}", earlier.location)))
+    }
+
+    fn get(&self, item: &str, path: &str) -> Option<&Rule> {
+        let rules = self.0.get(item)?;
+        let renamed = |rule: &&Rule| rule.description.formerly.as_deref() == Some(path);
+        rules.get(path).or_else(|| rules.values().find(renamed))
+    }
+}
+
+fn check_format(preamble: Preamble, locate: &impl Fn(usize) -> Location) -> Result<(), Problem> {
+    match preamble.format {
+        Some(format) if *format.get_ref() == FORMAT => Ok(()),
+        Some(format) => {
+            Err(Problem::new(format!("this cubind reads semantics files of format {FORMAT} only"))
+                .at(locate(format.span().start))
+                .help(format!("format {} needs another version of cubind", format.get_ref())))
+        }
+        None => Err(Problem::new("the semantics file does not state its format")
+            .at(locate(0))
+            .help(format!("begin it with `format = {FORMAT}`"))),
+    }
+}
+
+impl Rule {
+    fn subject(&self) -> String {
+        format!("`{}` of `{}`", self.path, self.item)
+    }
+
+    /// Why the rule matches none of the `known` pointers of each item, if that is so.
+    fn miss(&self, known: &BTreeMap<&str, BTreeSet<&str>>) -> Option<Problem> {
+        let Self { item, path, description, .. } = self;
+        let problem = match known.get(item.as_str()) {
+            None => Problem::new(format!("no function or type `{item}` has a data pointer"))
+                .help(suggest(item, known.keys().copied()).unwrap_or("remove it".into())),
+            Some(paths) if paths.contains(path.as_str()) => return None,
+            Some(paths) if description.formerly.as_deref().is_some_and(|p| paths.contains(p)) => {
+                return None;
+            }
+            Some(paths) => Problem::new(format!("`{item}` has no data pointer `{path}`")).help(
+                suggest(path, paths.iter().copied()).unwrap_or_else(|| {
+                    format!("it has {}", Vec::from_iter(paths.iter().copied()).join(", "))
+                }),
+            ),
+        };
+        Some(problem.at(self.location.clone()))
+    }
+
+    /// What the rule says of `site`, unless the declaration contradicts it.
+    pub fn fit(&self, api: &Api, site: &Site) -> Result<PointerUse, Problem> {
+        let Description { direction, extent, inner, nullable, retained, .. } =
+            self.description.clone();
+        let misfit = |what: String| {
+            Problem::new(format!("`{}` of `{}` {what}", site.path, site.item()))
+                .at(self.location.clone())
+        };
+        let (to, is_const) = pointee(api, site.member.ty).expect("sites are pointers");
+        if is_const && direction != Direction::In {
+            return Err(misfit("points to const".into()).help("write `direction = \"in\"`"));
+        }
+        if inner.is_some() && !is_data_pointer(api, to) {
+            return Err(misfit("does not point to data pointers".into()).help("remove `inner`"));
+        }
+
+        let counts = || {
+            let counts = site.siblings().filter(|sibling| sibling.integer(api).is_some());
+            counts.map(|sibling| sibling.name)
+        };
+        for count in inner.iter().chain([&extent]).filter_map(Extent::count) {
+            if !counts().any(|name| name == count) {
+                let help = suggest(count, counts())
+                    .unwrap_or("name one that is, or write `extent = \"unchecked\"`".into());
+                return Err(misfit(format!("has no integer `{count}` beside it")).help(help));
+            }
+        }
+        Ok(PointerUse { direction, nullable, extent, retained, inner })
+    }
+}
+
+fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+    closest(name, candidates).map(|candidate| format!("did you mean `{candidate}`?"))
+}
+
+pub fn read_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let location = error.span().map(|span| Location::of_offset(path, text, span.start));
+        Problem::new(error.message()).at(location).into()
+    })
+}

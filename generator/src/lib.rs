@@ -10,4 +10,5 @@ pub mod model;
 pub mod parse;
 pub mod render;
 pub mod semantics;
+pub mod symbols;
 pub mod sync;

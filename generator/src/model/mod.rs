@@ -115,6 +115,43 @@ impl Api {
         }
     }
 
+    /// Each mention of a named type: the item that has it, that item's origin, and the type.
+    pub fn uses(&self) -> impl Iterator<Item = (&str, &Origin, &str)> {
+        let functions = self.functions.values().map(|f| (&f.symbol, &f.origin, &f.signature));
+        let typedefs = self.function_types.values().map(|f| (&f.name, &f.origin, &f.signature));
+        let signatures = functions.chain(typedefs).map(|(name, origin, signature)| {
+            (name, origin, signature.types().flat_map(Type::names).collect())
+        });
+        let types = self.types.values().map(|t| (&t.name, &t.origin, t.kind.names()));
+        let constants = self.constants.values().map(|c| (&c.name, &c.origin, c.ty.names()));
+        signatures.chain(types).chain(constants).flat_map(|(name, origin, used)| {
+            used.into_iter().map(move |used| (name.as_str(), origin, used))
+        })
+    }
+
+    /// `ty` with every typedef in it replaced by what it finally stands for, and its parameters
+    /// without names. Two types that C holds to be the same then compare equal.
+    pub fn canonical(&self, ty: &Type) -> Type {
+        match self.resolve(ty) {
+            Type::Pointer { to, is_const } => {
+                Type::Pointer { to: Box::new(self.canonical(to)), is_const: *is_const }
+            }
+            Type::Array { of, len } => Type::Array { of: Box::new(self.canonical(of)), len: *len },
+            Type::FunctionPointer(signature) => {
+                Type::FunctionPointer(Box::new(self.canonical_signature(signature)))
+            }
+            plain => plain.clone(),
+        }
+    }
+
+    pub fn canonical_signature(&self, signature: &Signature) -> Signature {
+        let unnamed = |p: &Parameter| Parameter { name: String::new(), ty: self.canonical(&p.ty), pointer: None };
+        Signature {
+            parameters: signature.parameters.iter().map(unnamed).collect(),
+            returns: self.canonical(&signature.returns),
+        }
+    }
+
     /// Size and alignment in bytes; `None` for `void` and opaque structs.
     pub fn layout(&self, ty: &Type) -> Option<(u64, u64)> {
         ty.layout(&|name| self.types.get(name).map(|named| &named.kind))

@@ -82,6 +82,10 @@ impl<T> ByMajor<T> {
         self.0.iter().map(|(&major, value)| (major, value))
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.values_mut()
+    }
+
     pub fn set(&mut self, major: u32, value: T) {
         self.0.insert(major, value);
     }

@@ -197,6 +197,25 @@ impl Type {
     }
 }
 
+impl TypeKind {
+    /// Every type name that the definition mentions.
+    pub fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Alias(targets) => targets.iter().flat_map(|(_, ty)| ty.names()).collect(),
+            Self::Record(record) => record.fields.iter().flat_map(|f| f.ty.names()).collect(),
+            Self::Enum(_) | Self::Opaque => Vec::new(),
+        }
+    }
+
+    pub fn substitute(&mut self, replacement: &impl Fn(&str) -> Option<Type>) {
+        match self {
+            Self::Alias(targets) => targets.values_mut().for_each(|ty| ty.substitute(replacement)),
+            Self::Record(record) => record.fields.iter_mut().for_each(|f| f.ty.substitute(replacement)),
+            Self::Enum(_) | Self::Opaque => {}
+        }
+    }
+}
+
 impl Signature {
     /// The parameters' types, then the result's.
     pub fn types(&self) -> impl Iterator<Item = &Type> {

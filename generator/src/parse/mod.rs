@@ -1,7 +1,108 @@
-//! Reads one release's headers.
+//! Reads each release's headers into a model of that release alone. Only this stage knows bindgen
+//! and libclang.
+//!
+//! bindgen gives the types and signatures. Two cheap passes of libclang, one per stream mode, add
+//! what it loses: where each thing is declared, its documented facts, and what each macro means.
 
+mod assemble;
+mod bindgen_output;
 pub mod clang;
 pub mod cxx;
+mod doxygen;
+mod hidden;
 pub mod probe;
 pub mod shims;
+mod source;
+mod survey;
 pub mod target;
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use clang::Clang;
+use shims::Shims;
+use source::Source;
+use survey::Survey;
+use target::Target;
+
+use crate::error::{Error, Location, Problem, Result};
+use crate::fetch::{HeaderSet, Inputs};
+use crate::manifest::Manifest;
+use crate::model::{Api, Version};
+
+/// The macro by which a C program chooses the per-thread default stream.
+const PER_THREAD_MODE: &str = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
+
+/// Each parser holds some tens of megabytes, and more than this many gain little.
+const MOST_THREADS: usize = 8;
+
+/// One release, as a C program sees it.
+#[derive(Clone, Debug, Default)]
+pub struct ParsedRelease {
+    pub version: Version,
+    /// Its functions, types and constants. Names and stream modes are for the symbols stage.
+    pub api: Api,
+    /// The symbol behind each macro that stands for another function.
+    pub renames: BTreeMap<String, String>,
+    /// What a call of a symbol becomes in per-thread mode, where that differs.
+    pub per_thread: BTreeMap<String, PerThreadCall>,
+    /// Declarations that cannot be bound, each with the reason.
+    pub unbindable: BTreeMap<String, String>,
+    pub locations: BTreeMap<String, Location>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PerThreadCall {
+    pub function: String,
+    /// Its code is in the header, and no library exports it.
+    pub is_inline: bool,
+}
+
+/// Parses every release, several at a time, and returns them oldest first.
+pub fn parse(manifest: &Manifest, inputs: &Inputs, target: Target) -> Result<Vec<ParsedRelease>> {
+    let clang = Clang::load(&inputs.libclang, &manifest.libclang.version)?;
+    let shims = Shims::write(&["c"])?;
+    let oldest = inputs.releases.iter().map(|headers| headers.version).min();
+
+    let mut releases = Error::gather(in_parallel(&inputs.releases, |headers| {
+        let source = Source::new(manifest, headers, &shims, target)?;
+        let mut release = parse_release(&clang, &source)?;
+        if Some(headers.version) == oldest {
+            hidden::reveal(&clang, &source, manifest, &mut release)?;
+        }
+        Ok(release)
+    }))?;
+    releases.sort_by_key(|release| release.version);
+    Ok(releases)
+}
+
+fn parse_release(clang: &Clang, source: &Source<'_>) -> Result<ParsedRelease> {
+    let output = bindgen_output::run(clang, source, &[])?;
+    let macros = output.macros.iter().map(String::as_str);
+    let callable = macros.clone().chain(output.functions.keys().map(String::as_str));
+
+    let legacy = Survey::take(clang, source, &[], &probe::values(macros))?;
+    let per_thread = Survey::take(clang, source, &[PER_THREAD_MODE], &probe::expansions(callable))?;
+    assemble::release(source, output, &legacy, &per_thread)
+}
+
+/// The results come in the order of `releases`.
+fn in_parallel<T: Send>(
+    releases: &[HeaderSet],
+    work: impl Fn(&HeaderSet) -> Result<T> + Sync,
+) -> Vec<Result<T>> {
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, work(releases.get(index)?)))).collect::<Vec<_>>()
+    };
+    let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+    let mut results: Vec<_> = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
+        let crashed = |_| vec![(0, Err(Problem::new("the parser crashed on these headers").into()))];
+        workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(crashed)).collect()
+    });
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

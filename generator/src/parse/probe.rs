@@ -33,7 +33,7 @@ pub fn is_probeable<'a>(tokens: impl IntoIterator<Item = &'a str>) -> bool {
     let mut depth = 0;
     let nests = tokens.into_iter().all(|token| {
         depth += i32::from(matches!(token, "(" | "[")) - i32::from(matches!(token, ")" | "]"));
-        depth >= 0 && !matches!(token, "{" | "}" | ";" | "_Pragma")
+        depth >= i32::from(token == ",") && !matches!(token, "{" | "}" | ";" | "_Pragma")
     });
     nests && depth == 0
 }
@@ -113,4 +113,13 @@ pub fn scalar(ty: ClangType<'_>) -> Option<Scalar> {
         CXType_Double => Scalar::F64,
         _ => return None,
     })
+}
+
+/// The standard typedefs whose underlying type does not tell the whole story.
+pub fn standard_type(spelling: &str) -> Option<Type> {
+    match spelling {
+        "size_t" | "uintptr_t" => Some(Type::Scalar(Scalar::USize)),
+        "ptrdiff_t" | "intptr_t" => Some(Type::Scalar(Scalar::ISize)),
+        _ => None,
+    }
 }

@@ -1,0 +1,83 @@
+//! Runs bindgen, and reads the Rust that it writes back into the model's terms.
+
+mod anonymous;
+mod items;
+mod layouts;
+mod types;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use bindgen::callbacks::{ParseCallbacks, Token};
+
+use super::clang::Clang;
+use super::probe;
+use super::source::Source;
+use crate::error::{Problem, Result};
+use crate::model::{Signature, Type, TypeKind};
+
+/// What bindgen found, shims included.
+#[derive(Default)]
+pub struct Output {
+    pub functions: BTreeMap<String, Signature>,
+    pub types: BTreeMap<String, TypeKind>,
+    /// Each with its type and value.
+    pub enumerators: BTreeMap<String, (Type, i128)>,
+    /// The object-like macros that are worth probing.
+    pub macros: BTreeSet<String>,
+    /// What the model cannot express, each with the reason.
+    pub unbindable: BTreeMap<String, String>,
+}
+
+#[derive(Debug)]
+struct MacroCollector(Rc<RefCell<BTreeSet<String>>>);
+
+impl ParseCallbacks for MacroCollector {
+    fn modify_macro(&self, name: &str, tokens: &mut Vec<Token>) {
+        // The first token is the macro's name.
+        let body = tokens.iter().skip(1).map(|token| str::from_utf8(&token.raw).unwrap_or(""));
+        if probe::is_probeable(body) {
+            self.0.borrow_mut().insert(name.to_owned());
+        }
+        // The probe gives the value, so bindgen need not try.
+        tokens.truncate(1);
+    }
+}
+
+pub fn run(clang: &Clang, source: &Source<'_>, defines: &[&str]) -> Result<Output> {
+    let macros = Rc::default();
+    clang.enter();
+    let generated = bindgen::builder()
+        .header_contents(&source.main.to_string_lossy(), &source.text)
+        .clang_args(source.arguments(defines))
+        .detect_include_paths(false)
+        .parse_callbacks(Box::new(MacroCollector(Rc::clone(&macros))))
+        .default_enum_style(bindgen::EnumVariation::NewType {
+            is_bitfield: false,
+            is_global: false,
+        })
+        .disable_nested_struct_naming()
+        .generate_comments(false)
+        .derive_debug(false)
+        .formatter(bindgen::Formatter::None)
+        .generate();
+
+    let failure = |cause: &dyn std::fmt::Display| {
+        Problem::new(format!("bindgen cannot read CUDA {}: {cause}", source.version))
+    };
+    let bindings = match generated {
+        Ok(bindings) => bindings,
+        Err(error) => {
+            // libclang gives the same errors with their places.
+            source.compile(clang, defines, "")?;
+            return Err(failure(&error).into());
+        }
+    };
+    let file = syn::parse_file(&bindings.to_string()).map_err(|error| failure(&error))?;
+
+    let mut output = items::read(&file, source.version);
+    anonymous::name_types(&mut output);
+    output.macros = macros.take();
+    Ok(output)
+}

@@ -1,0 +1,54 @@
+//! Adds the symbols that the manifest asks for although no header shows them by default.
+
+use super::clang::Clang;
+use super::source::Source;
+use super::survey::{Kind, Survey};
+use super::{ParsedRelease, PerThreadCall, assemble, bindgen_output};
+use crate::error::{Problem, Result};
+use crate::manifest::Manifest;
+use crate::symbols::naming::{self, STREAM_SUFFIXES};
+
+pub fn reveal(
+    clang: &Clang,
+    source: &Source<'_>,
+    manifest: &Manifest,
+    release: &mut ParsedRelease,
+) -> Result<()> {
+    for spanned in &manifest.rule.hidden {
+        let rule = spanned.get_ref();
+        let symbol = &rule.symbol;
+        let survey = Survey::take(clang, source, &[&rule.define], "")?;
+        let mut output = bindgen_output::run(clang, source, &[&rule.define])?;
+
+        let declaration = survey.get(Kind::Function, symbol);
+        let declaration = declaration.filter(|_| !release.api.functions.contains_key(symbol));
+        let function = declaration.and_then(|found| assemble::function(symbol, &mut output, found.origin.clone()));
+        let Some(mut function) = function else {
+            let message = format!(
+                "this rule matches nothing: CUDA {} does not hide `{symbol}` behind `{}`",
+                source.version, rule.define
+            );
+            let problem = Problem::new(message).at(manifest.locate(spanned.span()));
+            return Err(problem.help("correct the rule, or remove it").into());
+        };
+
+        // It is documented with its successor, if anywhere.
+        let successor = release.renames.get(symbol).and_then(|to| release.api.functions.get(to));
+        function.origin.group = successor.and_then(|successor| successor.origin.group.clone());
+
+        // The macro that shows it also forces one stream mode, so the twin is known by its name.
+        let mut twins = STREAM_SUFFIXES.iter().map(|suffix| format!("{symbol}{suffix}"));
+        if let Some(twin) = twins.find(|twin| survey.get(Kind::Function, twin).is_some()) {
+            release.per_thread.insert(symbol.clone(), PerThreadCall { function: twin, is_inline: false });
+        }
+
+        let prefix = format!("{}{}_v", assemble::FUNCTION_TYPE_PREFIX, naming::base_name(symbol));
+        for (name, kind) in output.types.iter().filter(|(name, _)| name.starts_with(&prefix)) {
+            if let Some(typedef) = assemble::function_type(name, kind, &function.origin) {
+                release.api.function_types.entry(name.clone()).or_insert(typedef);
+            }
+        }
+        release.api.functions.insert(symbol.clone(), function);
+    }
+    Ok(())
+}

@@ -1,5 +1,8 @@
 //! Reads `cuda-headers-manifest.toml`: what to fetch, what to bind, and the reviewed exceptions.
 
+mod checks;
+mod document;
+mod names;
 mod pins;
 pub mod rules;
 
@@ -9,13 +12,18 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use document::Document;
+pub use document::read_toml;
 pub use pins::{Libclang, Release, Wheel, WheelName};
 
-use crate::error::{Location, Problem, Result};
+use crate::error::{Error, Location, Problem, Result};
 use crate::model::{Header, Library, Package};
 use crate::sync::disk::OrCannot;
 
 pub const FILE_NAME: &str = "cuda-headers-manifest.toml";
+
+/// The one value of `format` that this generator reads.
+pub const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +50,13 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &std::fs::read_to_string(path).or_cannot("read", path)?)
+        let bytes = std::fs::read(path).or_cannot("read the manifest", path)?;
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            let location =
+                Location::of_offset(path, &String::from_utf8_lossy(&bytes), error.valid_up_to());
+            Problem::new("this is not UTF-8 text").at(location).help("save the file as UTF-8")
+        })?;
+        Self::parse(path, text)
     }
 
     /// The manifest that this generator was built with.
@@ -53,11 +67,18 @@ impl Manifest {
 
     /// `path` names the file in messages, and anchors relative paths.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        let manifest: Self = toml::from_str(text).map_err(|error| {
-            let location = error.span().map(|span| Location::of_offset(path, text, span.start));
-            Problem::new(error.message()).at(location)
-        })?;
-        Ok(Self { path: path.to_owned(), text: text.to_owned(), ..manifest })
+        let document = Document::parse(path, text)?;
+        checks::format(&document)?;
+        let mut problems = checks::all(&document);
+        match document.decode::<Self>() {
+            Ok(manifest) if problems.is_empty() => {
+                return Ok(Self { path: path.to_owned(), text: text.to_owned(), ..manifest });
+            }
+            Ok(_) => {}
+            Err(error) => problems.extend(error.problems),
+        }
+        problems.sort_by(|a, b| a.location.cmp(&b.location));
+        Err(Error { problems })
     }
 
     pub fn locate(&self, span: Range<usize>) -> Location {

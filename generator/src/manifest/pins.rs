@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer};
 
+use super::names;
 use crate::error::{Problem, Result};
 use crate::model::Version;
 
@@ -44,27 +45,38 @@ pub struct WheelName {
 }
 
 impl Wheel {
-    /// Reads `package-version[-build]-python-abi-platform.whl`.
+    /// Reads its file's name. Fails if that or the hash is malformed, and so unsafe in a path.
     pub fn name(&self) -> Result<WheelName, Problem> {
-        let is_plain = |part: &&str| {
-            part.starts_with(|c: char| c.is_ascii_alphanumeric())
-                && part.chars().all(|c| c.is_ascii_alphanumeric() || "._+!".contains(c))
-        };
-        let parts: Vec<_> = self.file.strip_suffix(".whl").unwrap_or("").split('-').collect();
-        match parts[..] {
-            [package, version, _, _, platforms] | [package, version, _, _, _, platforms]
-                if parts.iter().all(is_plain) =>
-            {
-                Ok(WheelName {
-                    package: package.replace('_', "-"),
-                    version: version.to_owned(),
-                    platform: platforms.split('.').next().unwrap_or(platforms).to_owned(),
-                })
-            }
-            _ => Err(Problem::new(format!("{:?} is not the file name of a wheel", self.file))
-                .help("write it like libclang-18.1.1-py2.py3-none-win_amd64.whl, with no folder")),
-        }
+        check_hash(&self.sha256)?;
+        read_name(&self.file)
     }
+}
+
+pub(super) fn check_file(file: &str) -> Result<(), Problem> {
+    read_name(file).map(drop)
+}
+
+pub(super) fn check_hash(hash: &str) -> Result<(), Problem> {
+    let is_hash = hash.len() == 64 && hash.chars().all(|c| c.is_ascii_hexdigit());
+    let help = "write just the 64 hexadecimal digits that `pip hash FILE` prints";
+    names::require(is_hash, hash, "a SHA-256 hash", help)
+}
+
+/// Reads `package-version[-build]-python-abi-platform.whl`.
+fn read_name(file: &str) -> Result<WheelName, Problem> {
+    let is_plain = |part: &&str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "._+!".contains(c))
+    };
+    let parts: Vec<_> = file.strip_suffix(".whl").unwrap_or_default().split('-').collect();
+    let help = "write it like libclang-18.1.1-py2.py3-none-win_amd64.whl, with no folder";
+    let is_name = matches!(parts.len(), 5 | 6) && parts.iter().all(is_plain);
+    names::require(is_name, file, "the file name of a wheel", help)?;
+    Ok(WheelName {
+        package: parts[0].replace('_', "-"),
+        version: parts[1].to_owned(),
+        platform: parts[parts.len() - 1].split('.').take(1).collect(),
+    })
 }
 
 fn lower_case<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {

@@ -43,7 +43,7 @@ impl Toolkit {
     pub fn add_to(&self, inputs: &mut Inputs) {
         let releases = &mut inputs.releases;
         let place = releases.binary_search_by_key(&self.version, |release| release.version);
-        let lender = releases.get(place.unwrap_or_else(|later| later.saturating_sub(1)));
+        let lender = releases.iter().rfind(|release| release.version <= self.version);
         let mut include_dirs = vec![self.include_dir.clone()];
         include_dirs.extend(lender.into_iter().flat_map(|release| release.include_dirs.clone()));
         let headers = HeaderSet { version: self.version, include_dirs };

@@ -3,7 +3,7 @@
 //! ```text
 //! <file>.whl      the wheel, from which damage is mended without a network
 //! headers/        an unpacked part
-//! headers.sums    what that part held when it was unpacked
+//! headers.crc     what that part held when it was unpacked
 //! partial/        work in progress, which only the holder of the folder's lock touches
 //! ```
 
@@ -59,7 +59,7 @@ impl Cache {
     pub fn unpack(&self, wheel: &Wheel, part: Part, progress: Progress<'_>) -> Result<PathBuf> {
         let home = self.home(wheel)?;
         let folder = home.join(part.name());
-        let sums = folder.with_extension("sums");
+        let sums = folder.with_extension("crc");
         let is_sound = || match (fs::read_to_string(&sums), inventory(&folder)) {
             (Ok(recorded), Ok(found)) => recorded == found && !found.is_empty(),
             _ => false,
@@ -84,7 +84,10 @@ impl Cache {
             let unpacked = partial.join(part.name());
             archive::unpack(&file, part, &unpacked)?;
             let found = inventory(&unpacked).or_cannot("read", &unpacked)?;
-            replace(&folder, &unpacked)?;
+            // Files that are right stay, since another run may be reading them.
+            if inventory(&folder).ok().as_ref() != Some(&found) {
+                replace(&folder, &unpacked)?;
+            }
             disk::remove(&sums)?;
             fs::write(&sums, found).or_cannot("write", &sums)
         })?;

@@ -17,7 +17,14 @@ pub fn sha256(file: &Path) -> io::Result<String> {
 
 /// A line for each file below `folder`, which changes when the file does.
 pub fn inventory(folder: &Path) -> io::Result<String> {
-    let describe = |path: String| Ok(format!("{} {path}\n", sha256(&folder.join(&path))?));
+    let describe = |path: String| {
+        let (mut hasher, mut size) = (crc32fast::Hasher::new(), 0);
+        read_in_pieces(&folder.join(&path), |piece| {
+            hasher.update(piece);
+            size += piece.len();
+        })?;
+        Ok(format!("{:08x} {size} {path}\n", hasher.finalize()))
+    };
     disk::walk(folder, &[])?.into_iter().map(describe).collect()
 }
 

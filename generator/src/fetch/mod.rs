@@ -3,12 +3,11 @@
 mod archive;
 mod cache;
 mod checksum;
+pub(crate) mod parallel;
 mod pip;
 mod toolkit;
 
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::thread;
 
 pub use archive::{Part, SIZE_LIMIT};
 pub use cache::Cache;
@@ -57,7 +56,7 @@ pub fn fetch(manifest: &Manifest, cache: &Cache, progress: Progress<'_>) -> Resu
 
     let mut jobs = vec![(libclang_wheel(manifest)?, Part::Libraries)];
     jobs.extend(releases.iter().flat_map(|r| &r.wheels).map(|wheel| (wheel, Part::Headers)));
-    let folders = in_parallel(&jobs, |&(wheel, part)| {
+    let folders = parallel::map(&jobs, DOWNLOADS_AT_ONCE, |&(wheel, part)| {
         cache.unpack(wheel, part, progress).map_err(|error| at_pin(error, manifest, wheel))
     });
     let mut folders = Error::gather(folders).map_err(without_repeats)?.into_iter();
@@ -114,20 +113,4 @@ fn without_repeats(error: Error) -> Error {
         }
     }
     Error { problems }
-}
-
-fn in_parallel<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> Vec<T> {
-    let mut results: Vec<Option<T>> = jobs.iter().map(|_| None).collect();
-    let queue = Mutex::new(jobs.iter().zip(&mut results));
-    let next = || queue.lock().expect("taking a job cannot panic").next();
-    thread::scope(|scope| {
-        for _ in 0..DOWNLOADS_AT_ONCE {
-            scope.spawn(|| {
-                while let Some((job, result)) = next() {
-                    *result = Some(work(job));
-                }
-            });
-        }
-    });
-    results.into_iter().flatten().collect()
 }

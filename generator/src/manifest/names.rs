@@ -12,15 +12,7 @@ const JAVA_RESERVED_WORDS: &str = "_ abstract assert boolean break byte case cat
 const JAVA_RESERVED_TYPES: [&str; 5] = ["permits", "record", "sealed", "var", "yield"];
 
 pub fn semantic_version(text: &str) -> Result<(), Problem> {
-    let is_number = |part: &str| part.parse::<u64>().is_ok_and(|number| number.to_string() == part);
-    let is_label =
-        |part: &str| is_identifier(&format!("_{}", part.replace('-', "_"))) && !part.is_empty();
-    let (rest, build) = text.split_once('+').unwrap_or((text, "0"));
-    let (numbers, prerelease) = rest.split_once('-').unwrap_or((rest, "0"));
-    let is_legal = numbers.split('.').count() == 3
-        && numbers.split('.').all(is_number)
-        && prerelease.split('.').chain(build.split('.')).all(is_label);
-    require(is_legal, text, "a semantic version", "write it like 1.2.0")
+    require(semver::Version::parse(text).is_ok(), text, "a semantic version", "write it like 1.2.0")
 }
 
 pub fn c_identifier(text: &str) -> Result<(), Problem> {

@@ -1,0 +1,78 @@
+//! NVIDIA's own binaries: the real driver, its stub, NVRTC, and the Windows import library.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use cubind::fetch::{Cache, Part};
+use cubind::manifest::Wheel;
+use xshell::cmd;
+
+use super::manifest;
+use crate::repo;
+
+/// `CUBIND_TEST_DRIVER`, or else conda-forge's `cuda-compat-impl` in `target/nvidia/driver`, or
+/// else the system's driver. It answers some calls even with no GPU.
+pub fn real_driver() -> Option<PathBuf> {
+    installed("CUBIND_TEST_DRIVER", "driver/cuda-compat/libcuda.so.1").or_else(|| {
+        let sh = repo::shell().ok()?;
+        let known = cmd!(sh, "/sbin/ldconfig -p").ignore_stderr().read().ok()?;
+        let line = known.lines().find(|line| line.trim().starts_with("libcuda.so.1 "))?;
+        Some(line.split_once(" => ")?.1.into())
+    })
+}
+
+/// `CUBIND_TEST_STUB`, or else conda-forge's `cuda-driver-dev_linux-64` in `target/nvidia/stub`.
+/// It has the exports of its release's driver, and each returns 34.
+pub fn stub() -> Option<PathBuf> {
+    installed("CUBIND_TEST_STUB", "stub/targets/x86_64-linux/lib/stubs/libcuda.so")
+}
+
+fn installed(variable: &str, usual_place: &str) -> Option<PathBuf> {
+    let usual_place = repo::root().join("target/nvidia").join(usual_place);
+    std::env::var_os(variable).map(PathBuf::from).or(usual_place.is_file().then_some(usual_place))
+}
+
+/// The real library of the newest pinned NVRTC wheel. It needs no GPU.
+pub fn nvrtc() -> Result<PathBuf> {
+    let wheel = newest_wheel("nvidia_cuda_nvrtc")?;
+    let folder = Cache::for_user()?.unpack(wheel, Part::Libraries, &|_, _| ())?;
+    find_file(&folder, |name| name.starts_with("libnvrtc.so"))
+}
+
+/// `cuda.lib` from the Windows build of the newest pinned runtime wheel. Its list of names is
+/// all that is read, so the manifest pins no hash for it.
+pub fn windows_import_library() -> Result<PathBuf> {
+    let name = newest_wheel("nvidia_cuda_runtime")?.name().map_err(cubind::error::Error::from)?;
+    let requirement = format!("{}=={}", name.package, name.version);
+    let folder = repo::scratch(&format!("nvidia/windows-{}", name.version))?;
+    let cache = Cache::for_user()?;
+    let file = find_file(&folder, |name| name.ends_with(".whl"))
+        .or_else(|_| cache.pip().download(&requirement, "win_amd64", &folder))?;
+    Ok(cache.unpack(&cache.adopt(&file)?, Part::Libraries, &|_, _| ())?.join("cuda.lib"))
+}
+
+/// The functions that a shared library or a Windows import library offers.
+pub fn exports(library: &Path) -> Result<BTreeSet<String>> {
+    let sh = repo::shell()?;
+    let is_shared = library.extension().is_none_or(|extension| extension != "lib");
+    let table = is_shared.then_some("--dynamic");
+    let listing = cmd!(sh, "nm --defined-only --portability {table...} {library}").read()?;
+    let functions = listing.lines().filter_map(|line| Some(line.split_once(" T ")?.0));
+    Ok(functions.map(|symbol| symbol.split('@').next().unwrap_or(symbol).to_owned()).collect())
+}
+
+fn newest_wheel(prefix: &str) -> Result<&'static Wheel> {
+    let releases = manifest()?.releases.iter().map(|release| release.get_ref());
+    let wheels = releases.flat_map(|r| r.wheels.iter().map(|wheel| (r.version, wheel)));
+    let newest =
+        wheels.filter(|(_, w)| w.file.starts_with(prefix)).max_by_key(|(version, _)| *version);
+    Ok(newest.with_context(|| format!("the manifest pins no {prefix} wheel"))?.1)
+}
+
+fn find_file(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<PathBuf> {
+    let mut files = repo::shell()?.read_dir(folder)?.into_iter();
+    let found =
+        files.find(|file| file.file_name().is_some_and(|n| is_wanted(&n.to_string_lossy())));
+    found.with_context(|| format!("{} lacks the wanted file", folder.display()))
+}

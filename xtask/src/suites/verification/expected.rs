@@ -1,0 +1,134 @@
+//! What the bindings must be, put together from what gcc says about each pinned release.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+use std::thread;
+
+use anyhow::{Context, Result, anyhow};
+use cubind::manifest::Manifest;
+
+use super::gcc::{Constant, Declarations, Function, Meaning, NamedType};
+use crate::cuda::{self, Release};
+
+pub struct Expected {
+    pub manifest: &'static Manifest,
+    /// Oldest first.
+    pub releases: Vec<Declarations>,
+    /// The newest headers when told to show the superseded symbols too.
+    pub internal: Declarations,
+    /// Every symbol of the legacy stream that must be bound, as it was last declared.
+    pub functions: BTreeMap<String, Function>,
+    /// What those symbols become under the per-thread default stream.
+    twins: BTreeMap<String, String>,
+}
+
+pub fn get() -> Result<&'static Expected> {
+    static EXPECTED: LazyLock<Result<Expected>> = LazyLock::new(Expected::read);
+    EXPECTED.as_ref().map_err(|error| anyhow!("{error:#}"))
+}
+
+/// Asks about every release, on all cores.
+pub fn for_each_release<T: Send>(ask: impl Fn(&Release) -> Result<T> + Sync) -> Result<Vec<T>> {
+    let releases = cuda::releases()?;
+    let share = releases.len().div_ceil(thread::available_parallelism()?.get());
+    let ask_each = |releases: &[Release]| releases.iter().map(&ask).collect::<Vec<_>>();
+    thread::scope(|scope| {
+        let threads: Vec<_> = releases.chunks(share).map(|r| scope.spawn(|| ask_each(r))).collect();
+        threads.into_iter().flat_map(|thread| thread.join().expect("it does not panic")).collect()
+    })
+}
+
+impl Expected {
+    fn read() -> Result<Self> {
+        let manifest = cuda::manifest()?;
+        let releases = for_each_release(|release| Declarations::read(release, &[]))?;
+        let internal = Declarations::read(&cuda::newest()?, &[cuda::ALL_SYMBOLS.into()])?;
+
+        let mut functions: BTreeMap<_, _> =
+            releases.iter().flat_map(|r| r.functions.clone()).collect();
+        let meanings = releases.iter().flat_map(|release| release.names.values().cloned());
+        let mut twins: BTreeMap<_, _> = meanings.map(|m| (m.legacy, m.per_thread)).collect();
+        for symbol in manifest.rule.hidden.iter().map(|rule| &rule.get_ref().symbol) {
+            let function = internal.functions.get(symbol).context("a hidden symbol is unknown")?;
+            functions.insert(symbol.clone(), function.clone());
+            // The twin has the longer name, so it comes last.
+            let twin = internal.functions.keys().rfind(|other| cuda::legacy_twin(other) == symbol);
+            twins.insert(symbol.clone(), twin.unwrap_or(symbol).clone());
+        }
+        Ok(Self { manifest, releases, internal, functions, twins })
+    }
+
+    pub fn majors(&self) -> BTreeSet<u32> {
+        self.releases.iter().map(|release| release.version.major).collect()
+    }
+
+    /// The releases in rising order of authority over a major's module: its last header has the last
+    /// word, and later majors only add what it and the earlier ones never had.
+    fn ranked(&self, major: u32) -> Vec<&Declarations> {
+        let mut ranked: Vec<_> = self.releases.iter().collect();
+        ranked.sort_by_key(|release| match release.version.major {
+            later if later > major => -i64::from(later),
+            _ => 0,
+        });
+        ranked
+    }
+
+    pub fn constants(&self, major: u32) -> BTreeMap<&str, &Constant> {
+        by_name(self.ranked(major).into_iter().flat_map(|release| &release.constants))
+    }
+
+    pub fn types(&self, major: u32) -> BTreeMap<&str, &NamedType> {
+        by_name(self.ranked(major).into_iter().flat_map(|release| &release.types))
+    }
+
+    /// Each type as the newest release with it has it, which is the layout that is bound.
+    pub fn newest_types(&self) -> BTreeMap<&str, &NamedType> {
+        self.types(u32::MAX)
+    }
+
+    /// Every name of a function, with the symbol that it calls on the legacy stream.
+    pub fn names(&self, major: u32) -> BTreeMap<String, &str> {
+        let in_c = self.ranked(major).into_iter().flat_map(|release| &release.names);
+        let in_c = in_c.map(|(name, meaning)| (name.clone(), meaning.legacy.as_str()));
+        let exact = self.functions.keys().map(|symbol| (self.exact_name(symbol), symbol.as_str()));
+        in_c.chain(exact).collect()
+    }
+
+    /// The name that calls this symbol under every major.
+    pub fn exact_name(&self, symbol: &str) -> String {
+        let is_hidden = self.meanings(symbol).any(|meaning| meaning.legacy != symbol);
+        if is_hidden { format!("{symbol}_v1") } else { symbol.to_owned() }
+    }
+
+    /// What a name is in each release that has it.
+    pub fn meanings(&self, name: &str) -> impl Iterator<Item = &Meaning> {
+        self.releases.iter().filter_map(move |release| release.names.get(name))
+    }
+
+    /// The export behind a symbol in the per-thread mode; `None` if the header puts an inline
+    /// function there.
+    pub fn twin(&self, symbol: &str) -> Option<&str> {
+        let twin = self.twins.get(symbol)?;
+        (twin == symbol || self.internal.functions.contains_key(twin)).then_some(twin)
+    }
+
+    /// Every export that the bindings may look up in the library of this name.
+    pub fn exports(&self, library: &str) -> BTreeSet<&str> {
+        let own = self.functions.iter().filter(|(_, f)| self.library_of(&f.header) == library);
+        own.flat_map(|(symbol, _)| [Some(symbol.as_str()), self.twin(symbol)]).flatten().collect()
+    }
+
+    pub fn header(&self, file: &str) -> &'static cubind::model::Header {
+        let header = self.manifest.headers.iter().find(|header| header.file == file);
+        header.expect("only the manifest's headers are read")
+    }
+
+    pub fn library_of(&self, header: &str) -> &'static str {
+        &self.header(header).library
+    }
+}
+
+/// Where a name comes twice, the later item wins.
+fn by_name<'a, T>(items: impl Iterator<Item = (&'a String, T)>) -> BTreeMap<&'a str, T> {
+    items.map(|(name, item)| (name.as_str(), item)).collect()
+}

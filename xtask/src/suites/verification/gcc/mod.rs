@@ -1,0 +1,179 @@
+//! What gcc says about one release's headers. Nothing here comes from the generator.
+
+mod dwarf;
+pub mod macros;
+mod types;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use cubind::model::Version;
+use xshell::cmd;
+
+pub use types::{Field, Number, Signature, Step, Type};
+
+use crate::cuda::{self, Release};
+use crate::repo;
+use dwarf::{Dwarf, Entry};
+
+const PER_THREAD: &str = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM";
+
+#[derive(Default)]
+pub struct Declarations {
+    pub version: Version,
+    /// By symbol.
+    pub functions: BTreeMap<String, Function>,
+    /// Every name by which a C program calls a function.
+    pub names: BTreeMap<String, Meaning>,
+    /// By tag, and by typedef.
+    pub types: BTreeMap<String, NamedType>,
+    /// Enumerators, and macros with a value.
+    pub constants: BTreeMap<String, Constant>,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub header: String,
+    pub signature: Signature,
+}
+
+/// The function behind a name, in each stream mode.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Meaning {
+    pub legacy: String,
+    pub per_thread: String,
+}
+
+#[derive(Clone)]
+pub struct NamedType {
+    pub header: String,
+    pub ty: Type,
+    /// For a type with a size.
+    pub align: Option<u64>,
+    /// For a struct or union.
+    pub fields: Vec<Field>,
+    /// With `struct`, `union` or `enum` before a tag.
+    spelling: String,
+}
+
+#[derive(Clone)]
+pub struct Constant {
+    pub header: String,
+    /// For an enumerator, its enum.
+    pub ty: Type,
+    pub value: i128,
+}
+
+impl Declarations {
+    pub fn read(release: &Release, flags: &[String]) -> Result<Self> {
+        let prototypes = cuda::prototypes(release, flags)?;
+        let macros = macros::defined(release, flags)?;
+        let words = || macros.keys().chain(prototypes.keys());
+        let legacy = macros::expand(release, flags, words())?;
+        let per_thread = macros::expand(release, &[flags, &[PER_THREAD.into()]].concat(), words())?;
+
+        let mut found = Self { version: release.version, ..Self::default() };
+        let mut probe = String::new();
+        for (name, expansion) in &legacy {
+            if prototypes.contains_key(expansion) {
+                let (legacy, per_thread) = (expansion.clone(), per_thread[name].clone());
+                found.names.insert(name.clone(), Meaning { legacy, per_thread });
+            } else if !expansion.is_empty() {
+                writeln!(probe, "__typeof__({name}) macro_{name};")?;
+            }
+        }
+        for symbol in prototypes.keys() {
+            writeln!(probe, "#undef {symbol}\n__typeof__({symbol}) *function_{symbol};")?;
+        }
+
+        let folder = tempfile::tempdir()?;
+        let product = folder.path().join("probe").display().to_string();
+        let options = ["-c", "-g", "-fno-eliminate-unused-debug-types", "-o", &product];
+        release.compile(flags, &probe, &options)?;
+        let dump = dwarf::dump(Path::new(&product))?;
+        let dwarf = Dwarf::parse(&dump)?;
+
+        let mut valued_macros = Vec::new();
+        for entry in dwarf.top_level() {
+            let name = entry.text("name").unwrap_or_default();
+            if let Some(header) =
+                dwarf.file_of(entry).and_then(|file| release.header_at(Path::new(file)))
+            {
+                found.add_type(&dwarf, entry, &header.file)?;
+            } else if let Some(symbol) = name.strip_prefix("function_") {
+                let header = prototypes[symbol].header.clone();
+                let Type::Pointer { to, .. } = dwarf.read_type_of(entry)? else { bail!("{name}?") };
+                let Type::Function(signature) = *to else { bail!("`{symbol}` is no function") };
+                found.functions.insert(symbol.to_owned(), Function { header, signature });
+            } else if let Some(name) = name.strip_prefix("macro_") {
+                valued_macros.push((name, dwarf.read_type_of(entry)?));
+            }
+        }
+        for (name, ty) in valued_macros {
+            let ty = found.constants.get(&legacy[name]).map_or(ty, |aliased| aliased.ty.clone());
+            let constant = Constant { header: macros[name].clone(), ty, value: 0 };
+            found.constants.insert(name.to_owned(), constant);
+        }
+
+        release.compile(flags, &found.measuring_program()?, &["-o", &product])?;
+        let sh = repo::shell()?;
+        found.take_measurements(&cmd!(sh, "{product}").read()?)?;
+        Ok(found)
+    }
+
+    fn add_type<'a>(&mut self, dwarf: &Dwarf<'a>, entry: &Entry<'a>, header: &str) -> Result<()> {
+        let keyword = match entry.tag {
+            "typedef" => "",
+            "structure_type" => "struct ",
+            "union_type" => "union ",
+            "enumeration_type" => "enum ",
+            _ => return Ok(()),
+        };
+        let ty = dwarf.read_type(entry)?;
+        for enumerator in dwarf.children(entry).filter(|child| child.tag == "enumerator") {
+            let name = enumerator.text("name").context("an enumerator has no name")?;
+            let constant = Constant { header: header.to_owned(), ty: ty.clone(), value: 0 };
+            self.constants.insert(name.to_owned(), constant);
+        }
+
+        let Some(name) = entry.text("name") else { return Ok(()) };
+        let mut definition = entry;
+        while let ("typedef", Some(target)) = (definition.tag, dwarf.type_of(definition)) {
+            definition = target;
+        }
+        let fields = if ty.is_record() { dwarf.read_fields(definition)? } else { Vec::new() };
+        let (header, spelling) = (header.to_owned(), format!("{keyword}{name}"));
+        self.types.insert(name.to_owned(), NamedType { header, ty, align: None, fields, spelling });
+        Ok(())
+    }
+
+    /// Prints each constant's value and then each sized type's alignment, a number a line.
+    fn measuring_program(&self) -> Result<String> {
+        let sized = self.types.values().filter(|named| named.ty.size().is_some());
+        let alignments = sized.map(|named| format!("_Alignof({})", named.spelling));
+        let mut program =
+            String::from("#include <stdio.h>\nstatic const long long numbers[] = {\n");
+        for expression in self.constants.keys().cloned().chain(alignments) {
+            writeln!(program, "    (long long)({expression}),")?;
+        }
+        Ok(program
+            + r#"};
+            int main(void) {
+                for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) printf("%lld\n", numbers[i]);
+            }"#)
+    }
+
+    fn take_measurements(&mut self, output: &str) -> Result<()> {
+        let mut lines = output.lines();
+        let mut next = || Ok::<i128, anyhow::Error>(lines.next().context("too few")?.parse()?);
+        for constant in self.constants.values_mut() {
+            constant.value = next()?;
+        }
+        for named in self.types.values_mut().filter(|named| named.ty.size().is_some()) {
+            named.align = Some(next()? as u64);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Checks that older releases differ from newer ones only in ways that are harmless or reviewed.
+//!
+//! The other checks compare the bindings with the newest header that has an item. This one extends
+//! their verdict to every pinned release.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use cubind::model::Version;
+
+use super::expected::{self, Expected};
+use super::gcc::{Declarations, Field, NamedType, Type};
+use super::report::Report;
+use crate::suites::Outcome;
+
+/// Ends of the names of constants that count or bound the others, and so move by design.
+const SENTINELS: &[&str] = &["_MAX", "_NUM_OPTIONS", "CUDA_VERSION"];
+
+pub fn run() -> Result<Outcome> {
+    let mut history = History { expected: expected::get()?, report: Report::default() };
+    history.follow(
+        "constants",
+        |release| &release.constants,
+        |step| {
+            let moves = SENTINELS.iter().any(|end| step.name.ends_with(end));
+            let (old, new) = (step.old.value, step.new.value);
+            (old != new && !moves).then(|| format!("went from {old} to {new}"))
+        },
+    );
+    history.follow(
+        "signatures",
+        |release| &release.functions,
+        |step| {
+            (!step.old.signature.has_abi_of(&step.new.signature))
+                .then(|| "takes other arguments".into())
+        },
+    );
+    history.follow(
+        "names of functions",
+        |release| &release.names,
+        |step| {
+            let (old, new) = (step.old, step.new);
+            (old != new && !step.is_new_major()).then(|| format!("went from {old:?} to {new:?}"))
+        },
+    );
+    history.follow("types", |release| &release.types, type_break);
+    history.report.count("releases", history.expected.releases.len());
+    history.report.conclude()
+}
+
+struct History {
+    expected: &'static Expected,
+    report: Report,
+}
+
+/// An item in two releases that follow each other.
+struct Step<'a, T> {
+    name: &'a str,
+    old: &'a T,
+    new: &'a T,
+    from: &'a Declarations,
+    to: &'a Declarations,
+}
+
+impl<T> Step<'_, T> {
+    fn is_new_major(&self) -> bool {
+        self.from.version.major != self.to.version.major
+    }
+}
+
+impl History {
+    fn follow<T>(
+        &mut self,
+        kind: &'static str,
+        items: fn(&Declarations) -> &BTreeMap<String, T>,
+        find_break: fn(&Step<T>) -> Option<String>,
+    ) {
+        let mut last_seen = BTreeMap::new();
+        for to in &self.expected.releases {
+            for (name, new) in items(to) {
+                let problem = last_seen
+                    .insert(name, (to, new))
+                    .and_then(|(from, old)| find_break(&Step { name, old, new, from, to }))
+                    .filter(|_| !self.is_reviewed(name, to));
+                self.report.check(kind, problem.is_none(), || {
+                    format!("in {}, {name} {}", to.version, problem.unwrap_or_default())
+                });
+            }
+        }
+    }
+
+    /// A rule for a struct or union covers each of its names.
+    fn is_reviewed(&self, name: &str, release: &Declarations) -> bool {
+        let record = |name: &str| Some(&release.types.get(name)?.ty).filter(|ty| ty.is_record());
+        let is_now = |version: Version| version == release.version;
+        self.expected.manifest.rule.change.iter().map(|rule| rule.get_ref()).any(|rule| {
+            let is_same = record(name).is_some_and(|ty| record(&rule.item) == Some(ty));
+            (rule.item == name || is_same) && rule.release.is_none_or(is_now)
+        })
+    }
+}
+
+fn type_break(step: &Step<NamedType>) -> Option<String> {
+    let (old, new) = (step.old, step.new);
+    let (Type::Record { name: old_tag, .. }, Type::Record { name: new_tag, .. }) =
+        (&old.ty, &new.ty)
+    else {
+        return (!old.ty.has_abi_of(&new.ty)).then(|| "is another kind of type".into());
+    };
+    // A typedef may move to another struct, as each major's module keeps its own.
+    if old_tag != new_tag && step.is_new_major() {
+        return None;
+    }
+    if old.ty.size() != new.ty.size() && !grew_in_place(step) {
+        return Some(format!("went from {:?} to {:?} bytes", old.ty.size(), new.ty.size()));
+    }
+    if old.align != new.align {
+        return Some(format!("went from alignment {:?} to {:?}", old.align, new.align));
+    }
+    let is_kept = |old: &Field| {
+        // A record inside may grow, and answers for that itself.
+        let is_alike = |ty: &Type| ty.has_abi_of(&old.ty) || ty.is_record() && old.ty.is_record();
+        new.fields
+            .iter()
+            .any(|f| f.name() == old.name() && f.offset == old.offset && is_alike(&f.ty))
+    };
+    let lost = old.fields.iter().find(|field| !field.is_reserved() && !is_kept(field))?;
+    Some(format!("moved, changed or lost the field {}", lost.name()))
+}
+
+/// Whether the record grew inside a parent that kept its size.
+fn grew_in_place(step: &Step<NamedType>) -> bool {
+    let holds_it = |parent: &NamedType| parent.fields.iter().any(|field| field.ty == step.new.ty);
+    let mut parents = step.to.types.iter().filter(|(_, parent)| holds_it(parent));
+    step.old.ty.size() < step.new.ty.size()
+        && parents.any(|(name, parent)| {
+            step.from.types.get(name).is_some_and(|old| old.ty.size() == parent.ty.size())
+        })
+}

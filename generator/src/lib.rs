@@ -1,10 +1,20 @@
 //! Generates Rust, Java and JNI bindings from NVIDIA's CUDA headers.
+//!
+//! ```text
+//! manifest → fetch → parse → merge → symbols → semantics → validate → render → sync
+//! ```
+//!
+//! The product is the `cubind` command. This library serves that command and the repository's own
+//! tests, and is no stable interface.
+
+#![doc(hidden)]
 
 pub mod cli;
 pub mod embedded;
 pub mod error;
 pub mod fetch;
 pub mod manifest;
+pub mod merge;
 pub mod mirror;
 pub mod model;
 pub mod parse;
@@ -12,3 +22,26 @@ pub mod render;
 pub mod semantics;
 pub mod symbols;
 pub mod sync;
+pub mod validate;
+
+use error::Result;
+use fetch::Inputs;
+use manifest::Manifest;
+use model::Api;
+use parse::ParsedRelease;
+use parse::target::Target;
+
+/// From fetched headers to the model that the back ends render.
+pub fn analyze(manifest: &Manifest, inputs: &Inputs) -> Result<Api> {
+    let releases = parse::parse(manifest, inputs, Target::default())?;
+    build_model(manifest, &releases)
+}
+
+/// The stages after parsing. `releases` are oldest first.
+pub fn build_model(manifest: &Manifest, releases: &[ParsedRelease]) -> Result<Api> {
+    let mut api = merge::merge(manifest, releases)?;
+    symbols::resolve(&mut api, manifest, releases)?;
+    semantics::apply(&mut api, manifest)?;
+    validate::validate(&api, releases)?;
+    Ok(api)
+}

@@ -8,4 +8,5 @@ mod render_java;
 mod render_java_structs;
 mod render_rust;
 mod semantics;
+mod support;
 mod sync;

@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
 
 pub fn analyze(manifest: &Manifest, inputs: &Inputs) -> Result<Api> {
     terminal::status(&format!("Parsing {}...", count(inputs.releases.len(), "release")));
-    Ok(Api { package: manifest.package.clone(), ..Api::default() })
+    crate::analyze(manifest, inputs)
 }
 
 pub fn summarize(api: &Api) {

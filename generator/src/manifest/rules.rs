@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::Manifest;
+use crate::error::Problem;
 use crate::model::Version;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -11,6 +13,7 @@ pub struct Rules {
     pub change: Vec<Spanned<Change>>,
     pub fallback: Vec<Spanned<Fallback>>,
     pub hidden: Vec<Spanned<Hidden>>,
+    pub sentinel: Vec<Spanned<ItemRule>>,
     pub skip: Vec<Spanned<ItemRule>>,
     pub wrapper: Vec<Spanned<Wrapper>>,
     pub zeroed: Vec<Spanned<ItemRule>>,
@@ -21,8 +24,8 @@ pub struct Rules {
 #[serde(deny_unknown_fields)]
 pub struct Change {
     pub item: String,
-    /// The release that changed it. Without one, every release may.
-    pub release: Option<Version>,
+    /// The release that changed it. The rule is dormant while that is outside the pinned range.
+    pub release: Version,
     pub reason: String,
 }
 
@@ -61,4 +64,26 @@ pub struct Wrapper {
 pub struct ItemRule {
     pub item: String,
     pub reason: String,
+}
+
+impl ItemRule {
+    /// A leading `*` stands for any text.
+    pub fn matches(&self, name: &str) -> bool {
+        self.item.strip_prefix('*').map_or(self.item == name, |ending| name.ends_with(ending))
+    }
+}
+
+impl Manifest {
+    /// The problem with a rule that has no effect. `why` says what was looked for.
+    pub fn idle_rule<T>(&self, rule: &Spanned<T>, why: &str) -> Problem {
+        Problem::new(format!("this rule matches nothing: {why}"))
+            .at(self.locate(rule.span()))
+            .help("correct the rule, or remove it")
+    }
+}
+
+/// A rule as TOML to paste, with its reason left to write.
+pub fn proposal(kind: &str, keys: &[(&str, &str)]) -> String {
+    let keys: String = keys.iter().map(|(key, value)| format!("{key} = {value:?}\n")).collect();
+    format!("[[rule.{kind}]]\n{keys}reason = \"(say why this is right)\"\n")
 }

@@ -145,7 +145,11 @@ impl Api {
     }
 
     pub fn canonical_signature(&self, signature: &Signature) -> Signature {
-        let unnamed = |p: &Parameter| Parameter { name: String::new(), ty: self.canonical(&p.ty), pointer: None };
+        let unnamed = |p: &Parameter| Parameter {
+            name: String::new(),
+            ty: self.canonical(&p.ty),
+            pointer: None,
+        };
         Signature {
             parameters: signature.parameters.iter().map(unnamed).collect(),
             returns: self.canonical(&signature.returns),

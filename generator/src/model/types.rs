@@ -210,7 +210,9 @@ impl TypeKind {
     pub fn substitute(&mut self, replacement: &impl Fn(&str) -> Option<Type>) {
         match self {
             Self::Alias(targets) => targets.values_mut().for_each(|ty| ty.substitute(replacement)),
-            Self::Record(record) => record.fields.iter_mut().for_each(|f| f.ty.substitute(replacement)),
+            Self::Record(record) => {
+                record.fields.iter_mut().for_each(|f| f.ty.substitute(replacement))
+            }
             Self::Enum(_) | Self::Opaque => {}
         }
     }

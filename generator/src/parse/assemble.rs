@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::bindgen_output::Output;
-use super::probe::ProbedConstant;
+use super::probe::{self, ProbedConstant};
 use super::source::Source;
 use super::survey::{Declaration, Kind, Survey};
-use super::{ParsedRelease, PerThreadCall};
+use super::{FUNCTION_TYPE_PREFIX, ParsedRelease, PerThreadCall};
 use crate::error::{Error, Location, Problem, Result};
 use crate::model::{
     ByMajor, Constant, Function, FunctionType, Origin, Record, Type, TypeDef, TypeKind, Value,
 };
-
-pub const FUNCTION_TYPE_PREFIX: &str = "PFN_";
 
 struct Assembler<'a> {
     output: Output,
@@ -48,9 +46,12 @@ fn reject_empty_headers(source: &Source<'_>, survey: &Survey) -> Result<()> {
         .collect();
     let empty = source.headers.iter().filter(|(header, _)| !used.contains(&header.file));
     let problems = empty.map(|(header, path)| {
-        Problem::new(format!("{} of CUDA {} is empty: it declares nothing", header.file, source.version))
-            .at(Location { file: path.clone(), line: 1 })
-            .help("use an intact copy of the header")
+        Problem::new(format!(
+            "{} of CUDA {} is empty: it declares nothing",
+            header.file, source.version
+        ))
+        .at(Location { file: path.clone(), line: 1 })
+        .help("use an intact copy of the header")
     });
     Error::check(problems.collect())
 }
@@ -80,7 +81,10 @@ pub fn function_type(name: &str, kind: &TypeKind, origin: &Origin) -> Option<Fun
 
 impl Assembler<'_> {
     fn declaration(&mut self, kind: Kind, name: &str, declaration: &Declaration) {
-        self.release.locations.entry(name.to_owned()).or_insert_with(|| declaration.location.clone());
+        self.release
+            .locations
+            .entry(name.to_owned())
+            .or_insert_with(|| declaration.location.clone());
         let origin = &declaration.origin;
         let refusal = match kind {
             Kind::Function if self.function(name, declaration).is_some() => return,
@@ -129,7 +133,8 @@ impl Assembler<'_> {
 
     fn constant(&mut self, name: &str, origin: &Origin, ty: Type, value: Value, is_macro: bool) {
         let values = ByMajor::new(self.release.version.major, value);
-        let constant = Constant { name: name.to_owned(), origin: origin.clone(), ty, values, is_macro };
+        let constant =
+            Constant { name: name.to_owned(), origin: origin.clone(), ty, values, is_macro };
         self.release.api.constants.entry(name.to_owned()).or_insert(constant);
     }
 
@@ -150,7 +155,10 @@ impl Assembler<'_> {
             let ty = self.type_of(text, constant);
             self.constant(name, origin, ty, constant.value.clone(), true);
         } else if name.starts_with(FUNCTION_TYPE_PREFIX) {
-            self.skip("PFN_*", "the unversioned macros, which do not always name the right version");
+            self.skip(
+                "PFN_*",
+                "the unversioned macros, which do not always name the right version",
+            );
         } else if self.release.api.types.contains_key(text) && text != name {
             let kind = TypeKind::Alias(ByMajor::new(self.release.version.major, Type::named(text)));
             let alias = TypeDef { name: name.to_owned(), origin: origin.clone(), kind };
@@ -166,7 +174,7 @@ impl Assembler<'_> {
         match self.output.enumerators.get(text) {
             Some((ty, _)) => ty.clone(),
             None if self.release.api.types.contains_key(spelling) => Type::named(spelling),
-            None => crate::parse::probe::standard_type(spelling).unwrap_or(constant.plain_type.clone()),
+            None => probe::standard_type(spelling).unwrap_or(constant.plain_type.clone()),
         }
     }
 
@@ -177,10 +185,12 @@ impl Assembler<'_> {
         let mut uses: Vec<_> = api.uses().map(|(_, origin, used)| (origin, used)).collect();
         uses.retain(|(_, used)| self.output.types.contains_key(*used));
         uses.sort_by_key(|(origin, _)| {
-            let position = source.headers.iter().position(|(header, _)| header.file == origin.header);
+            let position =
+                source.headers.iter().position(|(header, _)| header.file == origin.header);
             std::cmp::Reverse((position, origin.windows_only))
         });
-        let mut pending: Vec<_> = uses.into_iter().map(|(origin, used)| (origin.clone(), used.to_owned())).collect();
+        let mut pending: Vec<_> =
+            uses.into_iter().map(|(origin, used)| (origin.clone(), used.to_owned())).collect();
 
         while let Some((mut origin, name)) = pending.pop() {
             let Some(kind) = self.output.types.remove(&name) else { continue };
@@ -200,7 +210,9 @@ impl Assembler<'_> {
         for (name, symbol) in symbols.chain(&release.renames) {
             let function = per_thread.expand(name);
             let is_inline = per_thread.get(Kind::InlineFunction, function).is_some();
-            if function != symbol && (is_inline || per_thread.get(Kind::Function, function).is_some()) {
+            if function != symbol
+                && (is_inline || per_thread.get(Kind::Function, function).is_some())
+            {
                 let call = PerThreadCall { function: function.to_owned(), is_inline };
                 release.per_thread.insert(symbol.clone(), call);
             }
@@ -212,7 +224,8 @@ impl Assembler<'_> {
             if is_function && !release.locations.contains_key(name) {
                 release.locations.insert(name.clone(), declaration.location.clone());
                 if !twins.contains(name) {
-                    let refusal = "is declared only in per-thread mode, and is no other function's twin";
+                    let refusal =
+                        "is declared only in per-thread mode, and is no other function's twin";
                     release.unbindable.insert(name.clone(), refusal.into());
                 }
             }

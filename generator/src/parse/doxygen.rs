@@ -45,8 +45,10 @@ pub fn returned_words(comment: &str) -> Vec<String> {
 pub fn notice(text: &str) -> String {
     const OPENINGS: [&str; 3] = ["Copyright", "NOTWITHSTANDING", "U.S. Government End Users."];
     let comment = text.split_once("*/").map_or("", |(comment, _)| comment);
-    let lines: Vec<_> =
-        comment.lines().map(|line| line.trim_start_matches(['\u{feff}', ' ', '/', '*']).trim()).collect();
+    let lines: Vec<_> = comment
+        .lines()
+        .map(|line| line.trim_start_matches(['\u{feff}', ' ', '/', '*']).trim())
+        .collect();
     let paragraphs = lines.split(|line| line.is_empty()).map(|lines| lines.join("\n") + "\n");
     let wanted = paragraphs.filter(|text| OPENINGS.iter().any(|opening| text.starts_with(opening)));
     wanted.collect::<Vec<_>>().join("\n")

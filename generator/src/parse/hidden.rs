@@ -3,8 +3,8 @@
 use super::clang::Clang;
 use super::source::Source;
 use super::survey::{Kind, Survey};
-use super::{ParsedRelease, PerThreadCall, assemble, bindgen_output};
-use crate::error::{Problem, Result};
+use super::{FUNCTION_TYPE_PREFIX, ParsedRelease, PerThreadCall, assemble, bindgen_output};
+use crate::error::Result;
 use crate::manifest::Manifest;
 use crate::symbols::naming::{self, STREAM_SUFFIXES};
 
@@ -22,14 +22,14 @@ pub fn reveal(
 
         let declaration = survey.get(Kind::Function, symbol);
         let declaration = declaration.filter(|_| !release.api.functions.contains_key(symbol));
-        let function = declaration.and_then(|found| assemble::function(symbol, &mut output, found.origin.clone()));
+        let function = declaration
+            .and_then(|found| assemble::function(symbol, &mut output, found.origin.clone()));
         let Some(mut function) = function else {
-            let message = format!(
-                "this rule matches nothing: CUDA {} does not hide `{symbol}` behind `{}`",
+            let why = format!(
+                "CUDA {} does not hide `{symbol}` behind `{}`",
                 source.version, rule.define
             );
-            let problem = Problem::new(message).at(manifest.locate(spanned.span()));
-            return Err(problem.help("correct the rule, or remove it").into());
+            return Err(manifest.idle_rule(spanned, &why).into());
         };
 
         // It is documented with its successor, if anywhere.
@@ -39,10 +39,12 @@ pub fn reveal(
         // The macro that shows it also forces one stream mode, so the twin is known by its name.
         let mut twins = STREAM_SUFFIXES.iter().map(|suffix| format!("{symbol}{suffix}"));
         if let Some(twin) = twins.find(|twin| survey.get(Kind::Function, twin).is_some()) {
-            release.per_thread.insert(symbol.clone(), PerThreadCall { function: twin, is_inline: false });
+            release
+                .per_thread
+                .insert(symbol.clone(), PerThreadCall { function: twin, is_inline: false });
         }
 
-        let prefix = format!("{}{}_v", assemble::FUNCTION_TYPE_PREFIX, naming::base_name(symbol));
+        let prefix = format!("{FUNCTION_TYPE_PREFIX}{}_v", naming::base_name(symbol));
         for (name, kind) in output.types.iter().filter(|(name, _)| name.starts_with(&prefix)) {
             if let Some(typedef) = assemble::function_type(name, kind, &function.origin) {
                 release.api.function_types.entry(name.clone()).or_insert(typedef);

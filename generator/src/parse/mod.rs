@@ -34,6 +34,8 @@ use crate::model::{Api, Version};
 /// The macro by which a C program chooses the per-thread default stream.
 const PER_THREAD_MODE: &str = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
 
+pub const FUNCTION_TYPE_PREFIX: &str = "PFN_";
+
 /// Each parser holds some tens of megabytes, and more than this many gain little.
 const MOST_THREADS: usize = 8;
 
@@ -50,6 +52,18 @@ pub struct ParsedRelease {
     /// Declarations that cannot be bound, each with the reason.
     pub unbindable: BTreeMap<String, String>,
     pub locations: BTreeMap<String, Location>,
+}
+
+impl ParsedRelease {
+    pub fn has_header(&self, file: &str) -> bool {
+        self.api.releases.values().flatten().any(|header| header == file)
+    }
+
+    /// The symbol that a C program calls by this name.
+    pub fn symbol_of(&self, name: &str) -> Option<&str> {
+        let declared = || self.api.functions.get(name).map(|function| &function.symbol);
+        self.renames.get(name).or_else(declared).map(String::as_str)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,7 +114,8 @@ fn in_parallel<T: Send>(
     let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
     let mut results: Vec<_> = std::thread::scope(|scope| {
         let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
-        let crashed = |_| vec![(0, Err(Problem::new("the parser crashed on these headers").into()))];
+        let crashed =
+            |_| vec![(0, Err(Problem::new("the parser crashed on these headers").into()))];
         workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(crashed)).collect()
     });
     results.sort_by_key(|&(index, _)| index);

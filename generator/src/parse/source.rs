@@ -32,8 +32,11 @@ impl<'a> Source<'a> {
         let find = |file: &str| {
             set.include_dirs.iter().map(|folder| folder.join(file)).find(|path| path.is_file())
         };
-        let headers: Vec<_> =
-            manifest.headers.iter().filter_map(|header| Some((header, find(&header.file)?))).collect();
+        let headers: Vec<_> = manifest
+            .headers
+            .iter()
+            .filter_map(|header| Some((header, find(&header.file)?)))
+            .collect();
         if let Some(first) = manifest.headers.first().filter(|first| find(&first.file).is_none()) {
             let problem = Problem::new(format!("CUDA {} has no {}", set.version, first.file));
             return Err(problem.help("every release needs the manifest's first header").into());
@@ -68,7 +71,8 @@ impl<'a> Source<'a> {
     /// The manifest's header that `path` is, or holds the typedefs of.
     pub fn header_at(&self, path: &Path) -> Option<&'a Header> {
         let mut headers = self.headers.iter().map(|&(header, _)| header);
-        headers.find(|header| header.typedefs.iter().chain([&header.file]).any(|f| path.ends_with(f)))
+        headers
+            .find(|header| header.typedefs.iter().chain([&header.file]).any(|f| path.ends_with(f)))
     }
 
     /// Parses the headers, followed by `probes`, whose own errors do not count.

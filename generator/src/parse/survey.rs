@@ -46,7 +46,12 @@ struct File<'a> {
 
 impl Survey {
     /// Comments are read only in the default mode; the others would repeat them.
-    pub fn take(clang: &Clang, source: &Source<'_>, defines: &[&str], probes: &str) -> Result<Self> {
+    pub fn take(
+        clang: &Clang,
+        source: &Source<'_>,
+        defines: &[&str],
+        probes: &str,
+    ) -> Result<Self> {
         let unit = source.compile(clang, defines, probes)?;
         let cursors = unit.root().children();
         let mut survey = Self { macros: probe::answers(&cursors), ..Self::default() };
@@ -82,13 +87,16 @@ impl Survey {
         let mut files = HashMap::new();
         for chain in unit.inclusions() {
             let path = &chain[0];
-            let Some(header) = chain.iter().find_map(|path| source.header_at(path)) else { continue };
+            let Some(header) = chain.iter().find_map(|path| source.header_at(path)) else {
+                continue;
+            };
             if path.starts_with(source.shims.folder()) || files.contains_key(path) {
                 continue;
             }
             let mut groups = Groups::default();
             if with_comments {
-                let bytes = std::fs::read(path).map_err(|error| Problem::io("read", path, &error))?;
+                let bytes =
+                    std::fs::read(path).map_err(|error| Problem::io("read", path, &error))?;
                 let text = String::from_utf8_lossy(&bytes);
                 groups = Groups::scan(&text);
                 if self.notice.is_empty() {
@@ -132,7 +140,8 @@ impl Survey {
             windows_only: file.header.windows_only.contains(&key.1),
         };
         let returned_words = doxygen::returned_words(&comment);
-        self.declarations.insert(key, Declaration { origin, location: place.location, returned_words });
+        self.declarations
+            .insert(key, Declaration { origin, location: place.location, returned_words });
     }
 }
 
@@ -142,7 +151,9 @@ fn kind_of(cursor: Cursor<'_>) -> Option<Kind> {
         CXCursor_FunctionDecl if cursor.is_inline_function() => Kind::InlineFunction,
         CXCursor_FunctionDecl => Kind::Function,
         CXCursor_VarDecl => Kind::Variable,
-        CXCursor_TypedefDecl | CXCursor_StructDecl | CXCursor_UnionDecl | CXCursor_EnumDecl => Kind::Type,
+        CXCursor_TypedefDecl | CXCursor_StructDecl | CXCursor_UnionDecl | CXCursor_EnumDecl => {
+            Kind::Type
+        }
         CXCursor_EnumConstantDecl => Kind::Enumerator,
         CXCursor_MacroDefinition if cursor.is_function_like_macro() => Kind::FunctionLikeMacro,
         CXCursor_MacroDefinition => Kind::Macro,

@@ -1,6 +1,7 @@
 //! The back ends, from the model to file contents. They do no I/O and know no CUDA function.
 
 pub mod java;
+mod listing;
 pub mod rust;
 pub mod templates;
 
@@ -15,6 +16,7 @@ pub type Files = BTreeMap<String, String>;
 pub fn render(api: &Api) -> Result<Files> {
     let mut files = rust::render(api)?;
     files.extend(java::render(api)?);
+    files.insert("api.txt".into(), listing::render(api));
     files.insert("NOTICE".into(), api.notice.clone());
     Ok(files)
 }

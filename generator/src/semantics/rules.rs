@@ -163,7 +163,8 @@ impl Layer {
     fn add(&mut self, rule: Rule) -> Option<Problem> {
         let problem = Problem::new(format!("{} has two rules", rule.subject()));
         let problem = problem.at(rule.location.clone());
-        let earlier = self.0.entry(rule.item.clone()).or_default().insert(rule.path.clone(), rule)?;
+        let earlier =
+            self.0.entry(rule.item.clone()).or_default().insert(rule.path.clone(), rule)?;
         Some(problem.help(format!("remove this one, or the one at {}", earlier.location)))
     }
 

@@ -12,7 +12,8 @@ fn is_anonymous(name: &str) -> bool {
 
 pub fn name_types(output: &mut Output) {
     let mut names = BTreeMap::new();
-    let mut pending: Vec<_> = output.types.keys().filter(|name| !is_anonymous(name)).cloned().collect();
+    let mut pending: Vec<_> =
+        output.types.keys().filter(|name| !is_anonymous(name)).cloned().collect();
     while let Some(holder) = pending.pop() {
         let holder_name = names.get(&holder).unwrap_or(&holder).clone();
         for (anonymous, field) in held_types(output, &holder) {
@@ -25,7 +26,9 @@ pub fn name_types(output: &mut Output) {
             }
             let is_member = matches!(output.types[&holder], TypeKind::Record(_));
             match output.types.get_mut(&anonymous) {
-                Some(TypeKind::Record(record)) => record.parent = is_member.then(|| holder_name.clone()),
+                Some(TypeKind::Record(record)) => {
+                    record.parent = is_member.then(|| holder_name.clone())
+                }
                 Some(_) => {}
                 None => {
                     let refusal = output.unbindable.get(&anonymous).cloned().unwrap_or_default();
@@ -42,7 +45,8 @@ pub fn name_types(output: &mut Output) {
 
 /// The named record that `record` lies in.
 fn root(output: &Output, names: &BTreeMap<String, String>, record: &str) -> String {
-    let Some(TypeKind::Record(Record { parent: Some(parent), .. })) = output.types.get(record) else {
+    let Some(TypeKind::Record(Record { parent: Some(parent), .. })) = output.types.get(record)
+    else {
         return record.to_owned();
     };
     let numbered = names.iter().find(|(_, name)| *name == parent).map(|(numbered, _)| numbered);
@@ -75,7 +79,10 @@ fn settle_unnamed_members(record: &mut Record, types: &BTreeMap<String, TypeKind
         let (size, align) = field.ty.layout(&|name| types.get(name)).unwrap_or((0, 1));
         if matches!(field.role, FieldRole::Unnamed { .. }) {
             let is_union = field.ty.names().iter().any(|name| {
-                matches!(types.get(*name), Some(TypeKind::Record(Record { kind: RecordKind::Union, .. })))
+                matches!(
+                    types.get(*name),
+                    Some(TypeKind::Record(Record { kind: RecordKind::Union, .. }))
+                )
             });
             let letter = if is_union { "u" } else { "s" };
             let mut name = letter.to_owned();

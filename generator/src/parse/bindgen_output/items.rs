@@ -38,9 +38,14 @@ impl Reader {
                 }
             }
             Item::Union(union) => {
-                self.add_type(&union.ident, self.record(RecordKind::Union, &union.ident, &union.fields));
+                self.add_type(
+                    &union.ident,
+                    self.record(RecordKind::Union, &union.ident, &union.fields),
+                );
             }
-            Item::Struct(syn::ItemStruct { ident, generics, fields, .. }) if generics.params.is_empty() => {
+            Item::Struct(syn::ItemStruct { ident, generics, fields, .. })
+                if generics.params.is_empty() =>
+            {
                 let kind = match fields {
                     Fields::Named(fields) => self.record(RecordKind::Struct, ident, fields),
                     newtype => enumeration(newtype),
@@ -89,11 +94,17 @@ impl Reader {
         }
     }
 
-    fn record(&self, kind: RecordKind, ident: &Ident, fields: &FieldsNamed) -> Result<TypeKind, Refusal> {
+    fn record(
+        &self,
+        kind: RecordKind,
+        ident: &Ident,
+        fields: &FieldsNamed,
+    ) -> Result<TypeKind, Refusal> {
         let Some((size, align)) = self.layouts.size_and_align(ident) else {
             return Ok(TypeKind::Opaque);
         };
-        let mut record = Record { kind, size, align, fields: Vec::new(), parent: None, zeroed: false };
+        let mut record =
+            Record { kind, size, align, fields: Vec::new(), parent: None, zeroed: false };
         for (field, ty) in fields.named.iter().filter_map(|f| Some((f.ident.as_ref()?, &f.ty))) {
             let name = c_name(field);
             let is_unnamed = name.starts_with("__bindgen_anon_");
@@ -101,11 +112,20 @@ impl Reader {
                 continue;
             }
             let ty = types::convert(ty)?;
-            let role = if is_unnamed { FieldRole::Unnamed { was_field: None } } else { role_of(&name) };
+            let role =
+                if is_unnamed { FieldRole::Unnamed { was_field: None } } else { role_of(&name) };
             // An unnamed member is placed once its type's size is known.
             let offset = self.layouts.offset(ident, field).unwrap_or(0);
             let lifespan = Lifespan::since(self.version);
-            record.fields.push(Field { name, ty, offset, role, bits: None, lifespan, pointer: None });
+            record.fields.push(Field {
+                name,
+                ty,
+                offset,
+                role,
+                bits: None,
+                lifespan,
+                pointer: None,
+            });
         }
         if record.fields.is_empty() {
             return Err("has no member that cubind can read".into());
@@ -119,17 +139,21 @@ impl Reader {
             Item::Const(constant) => vec![(&constant.ident, &*constant.ty, &*constant.expr)],
             Item::Impl(block) => (block.items.iter())
                 .filter_map(|item| match item {
-                    ImplItem::Const(constant) => Some((&constant.ident, &constant.ty, &constant.expr)),
+                    ImplItem::Const(constant) => {
+                        Some((&constant.ident, &constant.ty, &constant.expr))
+                    }
                     _ => None,
                 })
                 .collect(),
             _ => return,
         };
         for (ident, ty, value) in constants {
-            let (Ok(Type::Named(tag)), Some(value)) = (types::convert(ty), types::integer(value)) else {
+            let (Ok(Type::Named(tag)), Some(value)) = (types::convert(ty), types::integer(value))
+            else {
                 continue;
             };
-            if let Some(TypeKind::Enum(Enum { enumerators, .. })) = self.output.types.get_mut(&tag) {
+            if let Some(TypeKind::Enum(Enum { enumerators, .. })) = self.output.types.get_mut(&tag)
+            {
                 enumerators.push(c_name(ident));
                 self.output.enumerators.insert(c_name(ident), (Type::Named(tag), value));
             }
@@ -147,7 +171,8 @@ fn enumeration(newtype: &Fields) -> Result<TypeKind, Refusal> {
 }
 
 fn role_of(field: &str) -> FieldRole {
-    let stem = field.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_').to_ascii_lowercase();
+    let stem =
+        field.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_').to_ascii_lowercase();
     if field.starts_with('_') || matches!(stem.as_str(), "reserved" | "pad" | "padding") {
         FieldRole::Reserved
     } else {

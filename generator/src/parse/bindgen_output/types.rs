@@ -16,7 +16,8 @@ const ALSO_MANGLED: &[&str] = &[
 /// The name as the header spells it.
 pub fn c_name(ident: &Ident) -> String {
     let name = ident.to_string();
-    let is_mangled = |stem: &&str| ALSO_MANGLED.contains(stem) || syn::parse_str::<Ident>(stem).is_err();
+    let is_mangled =
+        |stem: &&str| ALSO_MANGLED.contains(stem) || syn::parse_str::<Ident>(stem).is_err();
     name.strip_suffix('_').filter(is_mangled).unwrap_or(&name).to_owned()
 }
 
@@ -40,9 +41,10 @@ pub fn convert(ty: &syn::Type) -> Result<Type, Refusal> {
             Ok(Type::Array { of: Box::new(convert(&array.elem)?), len })
         }
         syn::Type::FnPtr(function) => {
-            let parameters = function.inputs.iter().map(|input| {
-                (input.name.as_ref().map(|(name, _)| c_name(name)), &input.ty)
-            });
+            let parameters = function
+                .inputs
+                .iter()
+                .map(|input| (input.name.as_ref().map(|(name, _)| c_name(name)), &input.ty));
             let signature = signature(parameters, function.variadic.is_some(), &function.output)?;
             Ok(Type::FunctionPointer(Box::new(signature)))
         }
@@ -58,7 +60,9 @@ fn named(segment: &syn::PathSegment) -> Result<Type, Refusal> {
         return match (name.as_str(), generics.args.first()) {
             ("Option", Some(GenericArgument::Type(function))) => convert(function),
             ("__BindgenBitfieldUnit", _) => Err("has a bit-field".into()),
-            ("__IncompleteArrayField" | "__BindgenUnionField", _) => Err("has a flexible array member".into()),
+            ("__IncompleteArrayField" | "__BindgenUnionField", _) => {
+                Err("has a flexible array member".into())
+            }
             _ => Err("has a complex, vector or atomic type".into()),
         };
     }
@@ -78,7 +82,9 @@ fn named(segment: &syn::PathSegment) -> Result<Type, Refusal> {
         "usize" => Scalar::USize,
         "f32" => Scalar::F32,
         "f64" => Scalar::F64,
-        "c_long" | "c_ulong" => return Err("uses `long`, whose size differs between Linux and Windows".into()),
+        "c_long" | "c_ulong" => {
+            return Err("uses `long`, whose size differs between Linux and Windows".into());
+        }
         "i128" | "u128" => return Err("uses `long double` or a 128-bit integer".into()),
         "__BindgenFloat16" => return Err("uses a 16-bit float".into()),
         _ => return Ok(Type::Named(c_name(&segment.ident))),

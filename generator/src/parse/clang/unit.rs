@@ -49,7 +49,8 @@ impl Unit {
                 pointers.len() as _,
                 &mut file,
                 1,
-                CXTranslationUnit_DetailedPreprocessingRecord
+                CXTranslationUnit_KeepGoing
+                    | CXTranslationUnit_DetailedPreprocessingRecord
                     | CXTranslationUnit_SkipFunctionBodies,
             );
             Self { index, raw }

@@ -1,0 +1,100 @@
+//! Weighs each disagreement between releases against the manifest's rules.
+
+use std::collections::BTreeSet;
+
+use crate::error::{Error, Problem, Result};
+use crate::manifest::Manifest;
+use crate::manifest::rules::proposal;
+use crate::model::{Api, Version};
+use crate::parse::ParsedRelease;
+
+pub struct Disputes<'a> {
+    manifest: &'a Manifest,
+    /// The release being merged, and the one before it.
+    step: Option<(&'a ParsedRelease, Version)>,
+    used_changes: BTreeSet<usize>,
+    reported: BTreeSet<String>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Disputes<'a> {
+    pub fn new(manifest: &'a Manifest) -> Self {
+        let (used_changes, reported, problems) = Default::default();
+        Self { manifest, step: None, used_changes, reported, problems }
+    }
+
+    pub fn enter(&mut self, release: &'a ParsedRelease, merged: &Api) {
+        let previous = merged.releases.keys().next_back().copied().unwrap_or_default();
+        self.step = Some((release, previous));
+    }
+
+    pub fn release(&self) -> &'a ParsedRelease {
+        self.step.expect("a release has been entered").0
+    }
+
+    /// Notes that the current release changes `item`, which is a problem unless a rule accepts it.
+    pub fn report(&mut self, item: &str, what: &str) {
+        let (release, previous) = self.step.expect("a release has been entered");
+        let version = release.version;
+        let rule = self.manifest.rule.change.iter().map(|rule| rule.get_ref()).position(|rule| {
+            rule.item == item && previous < rule.release && rule.release <= version
+        });
+        if let Some(index) = rule {
+            self.used_changes.insert(index);
+            return;
+        }
+        let rule = proposal("change", &[("item", item), ("release", &version.to_string())]);
+        let problem = Problem::new(format!("CUDA {version} changes `{item}`: {what}"))
+            .at(release.locations.get(item).cloned())
+            .help(format!("if the bindings should follow, add this to the manifest:\n{rule}"));
+        self.add_once(format!("{item} {version}"), problem);
+    }
+
+    pub fn add(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
+    /// Adds the problem unless there is one under this key already.
+    pub fn add_once(&mut self, key: String, problem: Problem) {
+        if self.reported.insert(key) {
+            self.add(problem);
+        }
+    }
+
+    /// Fails on every open disagreement, and on every rule that settled none.
+    pub fn finish(mut self, api: &Api, releases: &[ParsedRelease]) -> Result<()> {
+        let manifest = self.manifest;
+        for (index, spanned) in manifest.rule.change.iter().enumerate() {
+            let rule = spanned.get_ref();
+            let is_in_range = releases.iter().any(|release| release.version < rule.release)
+                && releases.iter().any(|release| release.version >= rule.release);
+            if is_in_range && !self.used_changes.contains(&index) {
+                let why = format!(
+                    "CUDA {} makes no change to `{}` that needs one",
+                    rule.release, rule.item
+                );
+                self.add(manifest.idle_rule(spanned, &why));
+            }
+        }
+        for rule in &manifest.rule.sentinel {
+            if !api.constants.keys().any(|name| rule.get_ref().matches(name)) {
+                self.add(
+                    manifest.idle_rule(
+                        rule,
+                        &format!("no constant is called `{}`", rule.get_ref().item),
+                    ),
+                );
+            }
+        }
+        for rule in &manifest.rule.skip {
+            let mut names = releases.iter().flat_map(|release| release.locations.keys());
+            if !names.any(|name| rule.get_ref().matches(name)) {
+                self.add(
+                    manifest
+                        .idle_rule(rule, &format!("no header declares `{}`", rule.get_ref().item)),
+                );
+            }
+        }
+        Error::check(self.problems)
+    }
+}

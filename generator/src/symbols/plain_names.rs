@@ -1,0 +1,73 @@
+//! Names that are macros for other symbols.
+
+use std::collections::BTreeSet;
+
+use super::naming;
+use crate::error::Problem;
+use crate::manifest::Manifest;
+use crate::model::{Api, ByMajor, PlainName};
+use crate::parse::ParsedRelease;
+
+pub fn resolve(api: &mut Api, releases: &[ParsedRelease]) -> Vec<Problem> {
+    let mut names: BTreeSet<_> =
+        releases.iter().flat_map(|release| release.renames.keys()).collect();
+    // A suffixed name calls its own symbol, whatever a macro says.
+    names
+        .retain(|&name| naming::split(name).version.is_none() || !api.functions.contains_key(name));
+
+    let mut problems = Vec::new();
+    for name in names {
+        let mut meanings = releases.iter().filter_map(|release| {
+            let symbol =
+                release.symbol_of(name).filter(|&symbol| api.functions.contains_key(symbol))?;
+            Some((release.version.major, symbol.to_owned()))
+        });
+        let Some((major, symbol)) = meanings.next() else { continue };
+        let mut symbols = ByMajor::new(major, symbol);
+        // The first meaning within a major holds, so that adding a release moves no name.
+        meanings.for_each(|(major, symbol)| symbols.set_once(major, symbol));
+        api.plain_names
+            .insert(name.clone(), PlainName { name: name.clone(), symbols, fallback: None });
+
+        let first_version = format!("{name}_v1");
+        let is_taken = api.functions.contains_key(&first_version);
+        match api.functions.get_mut(name) {
+            Some(_) if is_taken => problems.push(Problem::new(format!(
+                "a macro hides the symbol `{name}`, but its other name, `{first_version}`, is a symbol too"
+            ))),
+            Some(hidden) => hidden.name = first_version,
+            None => {}
+        }
+    }
+    problems
+}
+
+pub fn add_fallbacks(api: &mut Api, manifest: &Manifest) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for spanned in &manifest.rule.fallback {
+        let (name, symbol) = (&spanned.get_ref().name, &spanned.get_ref().symbol);
+        let signature =
+            |symbol| api.functions.get(symbol).map(|f| api.canonical_signature(&f.signature));
+        let (Some(wanted), Some(plain)) = (signature(symbol), api.plain_names.get(name)) else {
+            // Until a release moves the name, it calls that symbol anyway.
+            if name != symbol || !api.functions.contains_key(symbol) {
+                let why =
+                    format!("`{name}` must be a macro for some symbol, and `{symbol}` a symbol");
+                problems.push(manifest.idle_rule(spanned, &why));
+            }
+            continue;
+        };
+        let unlike =
+            plain.symbols.iter().find(|(_, meant)| signature(meant).as_ref() != Some(&wanted));
+        if let Some((_, meant)) = unlike {
+            let message =
+                format!("`{name}` cannot fall back to `{symbol}`: `{meant}` has another signature");
+            problems.push(
+                Problem::new(message).at(manifest.locate(spanned.span())).help("remove the rule"),
+            );
+        } else if let Some(plain) = api.plain_names.get_mut(name) {
+            plain.fallback = Some(symbol.clone());
+        }
+    }
+    problems
+}

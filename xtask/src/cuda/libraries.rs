@@ -40,16 +40,16 @@ pub fn nvrtc() -> Result<PathBuf> {
     find_file(&folder, |name| name.starts_with("libnvrtc.so"))
 }
 
-/// `cuda.lib` from the Windows build of the newest pinned runtime wheel. Its list of names is
-/// all that is read, so the manifest pins no hash for it.
-pub fn windows_import_library() -> Result<PathBuf> {
+/// A part of the Windows build of the newest pinned runtime wheel. Only names are read from it, so
+/// the manifest pins no hash.
+pub fn windows_runtime(part: Part) -> Result<PathBuf> {
     let name = newest_wheel("nvidia_cuda_runtime")?.name().map_err(cubind::error::Error::from)?;
     let requirement = format!("{}=={}", name.package, name.version);
     let folder = repo::scratch(&format!("nvidia/windows-{}", name.version))?;
     let cache = Cache::for_user()?;
     let file = find_file(&folder, |name| name.ends_with(".whl"))
         .or_else(|_| cache.pip().download(&requirement, "win_amd64", &folder))?;
-    Ok(cache.unpack(&cache.adopt(&file)?, Part::Libraries, &|_, _| ())?.join("cuda.lib"))
+    Ok(cache.unpack(&cache.adopt(&file)?, part, &|_, _| ())?)
 }
 
 /// The functions that a shared library or a Windows import library offers.

@@ -5,7 +5,7 @@ mod prototypes;
 mod recorder;
 mod releases;
 
-pub use libraries::{exports, nvrtc, real_driver, stub, windows_import_library};
+pub use libraries::{exports, nvrtc, real_driver, stub, windows_runtime};
 pub use prototypes::{Prototype, prototypes};
-pub use recorder::{ALL_SYMBOLS, Recorder, legacy_twin};
+pub use recorder::{AS_ON_WINDOWS, Recorder, all_symbols, legacy_twin};
 pub use releases::{Release, inputs, majors, manifest, newest, releases};

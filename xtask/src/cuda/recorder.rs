@@ -9,8 +9,19 @@ use anyhow::{Context, Result};
 use super::{Prototype, Release, majors, prototypes};
 use crate::repo;
 
-/// Makes the headers declare every symbol of the real driver, the superseded ones too.
-pub const ALL_SYMBOLS: &str = "-D__CUDA_API_VERSION_INTERNAL";
+/// Makes the headers show their Windows parts, and keeps GL's and EGL's from wanting `windows.h`.
+pub const AS_ON_WINDOWS: [&str; 5] = [
+    "-D_WIN32",
+    "-D__stdcall=",
+    "-D__declspec(x)=",
+    "-DAPIENTRY=",
+    "-DEGL_NO_PLATFORM_SPECIFIC_TYPES",
+];
+
+/// Flags that make the headers declare every symbol of any driver, the superseded ones too.
+pub fn all_symbols() -> Vec<String> {
+    AS_ON_WINDOWS.into_iter().chain(["-D__CUDA_API_VERSION_INTERNAL"]).map(String::from).collect()
+}
 
 type Prototypes = BTreeMap<String, Prototype>;
 
@@ -39,7 +50,7 @@ impl Recorder {
         // A new major may drop a function.
         let mut all = Prototypes::new();
         for major in &majors {
-            all.extend(prototypes(major, &[ALL_SYMBOLS.to_owned()])?);
+            all.extend(prototypes(major, &all_symbols())?);
         }
         let folder = repo::scratch(&format!("recorders/{name}"))?;
         let (source, library) = (folder.join("symbols.c"), folder.join("libcuda.so.1"));
@@ -48,16 +59,10 @@ impl Recorder {
         sh.write_file(&source, self.definitions(&all)?)?;
 
         repo::cc(&sh)
-            .args([
-                "-D_GNU_SOURCE",
-                ALL_SYMBOLS,
-                "-shared",
-                "-fPIC",
-                "-fvisibility=hidden",
-                "-pthread",
-            ])
+            .args(["-D_GNU_SOURCE", "-shared", "-fPIC", "-fvisibility=hidden", "-pthread"])
             // A misspelt `on_<symbol>` has no prototype.
             .arg("-Wmissing-prototypes")
+            .args(all_symbols())
             .args(release.include_flags())
             .args(["-Itests/verification/recorder", "tests/verification/recorder/recorder.c", "-I"])
             .args([&folder, &source])

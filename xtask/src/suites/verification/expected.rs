@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 use std::thread;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use cubind::manifest::Manifest;
+use cubind::model::{Header, Library};
 
 use super::gcc::{Constant, Declarations, Function, Meaning, NamedType};
 use crate::cuda::{self, Release};
@@ -14,7 +15,7 @@ pub struct Expected {
     pub manifest: &'static Manifest,
     /// Oldest first.
     pub releases: Vec<Declarations>,
-    /// The newest headers when told to show the superseded symbols too.
+    /// The newest headers when told to show the superseded symbols and those of Windows too.
     pub internal: Declarations,
     /// Every symbol of the legacy stream that must be bound, as it was last declared.
     pub functions: BTreeMap<String, Function>,
@@ -24,11 +25,11 @@ pub struct Expected {
 
 pub fn get() -> Result<&'static Expected> {
     static EXPECTED: LazyLock<Result<Expected>> = LazyLock::new(Expected::read);
-    EXPECTED.as_ref().map_err(|error| anyhow!("{error:#}"))
+    super::shared(&EXPECTED)
 }
 
 /// Asks about every release, on all cores.
-pub fn for_each_release<T: Send>(ask: impl Fn(&Release) -> Result<T> + Sync) -> Result<Vec<T>> {
+fn for_each_release<T: Send>(ask: impl Fn(&Release) -> Result<T> + Sync) -> Result<Vec<T>> {
     let releases = cuda::releases()?;
     let share = releases.len().div_ceil(thread::available_parallelism()?.get());
     let ask_each = |releases: &[Release]| releases.iter().map(&ask).collect::<Vec<_>>();
@@ -42,13 +43,16 @@ impl Expected {
     fn read() -> Result<Self> {
         let manifest = cuda::manifest()?;
         let releases = for_each_release(|release| Declarations::read(release, &[]))?;
-        let internal = Declarations::read(&cuda::newest()?, &[cuda::ALL_SYMBOLS.into()])?;
+        let internal = Declarations::read(&cuda::newest()?, &cuda::all_symbols())?;
 
         let mut functions: BTreeMap<_, _> =
             releases.iter().flat_map(|r| r.functions.clone()).collect();
         let meanings = releases.iter().flat_map(|release| release.names.values().cloned());
         let mut twins: BTreeMap<_, _> = meanings.map(|m| (m.legacy, m.per_thread)).collect();
-        for symbol in manifest.rule.hidden.iter().map(|rule| &rule.get_ref().symbol) {
+        let hidden = manifest.rule.hidden.iter().map(|rule| &rule.get_ref().symbol);
+        let of_windows = manifest.headers.iter().flat_map(|header| &header.windows_only);
+        for symbol in hidden.chain(of_windows.filter(|name| internal.functions.contains_key(*name)))
+        {
             let function = internal.functions.get(symbol).context("a hidden symbol is unknown")?;
             functions.insert(symbol.clone(), function.clone());
             // The twin has the longer name, so it comes last.
@@ -81,9 +85,11 @@ impl Expected {
         by_name(self.ranked(major).into_iter().flat_map(|release| &release.types))
     }
 
-    /// Each type as the newest release with it has it, which is the layout that is bound.
-    pub fn newest_types(&self) -> BTreeMap<&str, &NamedType> {
-        self.types(u32::MAX)
+    /// Each struct, union and enum under its own name, as the newest release with it has it.
+    pub fn definitions(&self) -> BTreeMap<&str, &NamedType> {
+        let mut types = self.types(u32::MAX);
+        types.retain(|name, named| named.ty.name() == Some(name));
+        types
     }
 
     /// Every name of a function, with the symbol that it calls on the legacy stream.
@@ -92,6 +98,15 @@ impl Expected {
         let in_c = in_c.map(|(name, meaning)| (name.clone(), meaning.legacy.as_str()));
         let exact = self.functions.keys().map(|symbol| (self.exact_name(symbol), symbol.as_str()));
         in_c.chain(exact).collect()
+    }
+
+    /// Like [`Self::names`], without the functions of Windows.
+    pub fn names_on_linux(&self, major: u32) -> BTreeMap<String, &str> {
+        let mut names = self.names(major);
+        names.retain(|name, symbol| {
+            !self.header(&self.functions[*symbol].header).windows_only.contains(name)
+        });
+        names
     }
 
     /// The name that calls this symbol under every major.
@@ -114,17 +129,19 @@ impl Expected {
 
     /// Every export that the bindings may look up in the library of this name.
     pub fn exports(&self, library: &str) -> BTreeSet<&str> {
-        let own = self.functions.iter().filter(|(_, f)| self.library_of(&f.header) == library);
+        let own = self.functions.iter().filter(|(_, f)| self.library(&f.header).name == library);
         own.flat_map(|(symbol, _)| [Some(symbol.as_str()), self.twin(symbol)]).flatten().collect()
     }
 
-    pub fn header(&self, file: &str) -> &'static cubind::model::Header {
+    pub fn header(&self, file: &str) -> &'static Header {
         let header = self.manifest.headers.iter().find(|header| header.file == file);
         header.expect("only the manifest's headers are read")
     }
 
-    pub fn library_of(&self, header: &str) -> &'static str {
-        &self.header(header).library
+    pub fn library(&self, header: &str) -> &'static Library {
+        let name = &self.header(header).library;
+        let library = self.manifest.libraries.iter().find(|library| library.name == *name);
+        library.expect("the manifest was validated")
     }
 }
 

@@ -6,15 +6,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use cubind::model::Version;
 
 use super::expected::{self, Expected};
 use super::gcc::{Declarations, Field, NamedType, Type};
 use super::report::Report;
 use crate::suites::Outcome;
-
-/// Ends of the names of constants that count or bound the others, and so move by design.
-const SENTINELS: &[&str] = &["_MAX", "_NUM_OPTIONS", "CUDA_VERSION"];
 
 pub fn run() -> Result<Outcome> {
     let mut history = History { expected: expected::get()?, report: Report::default() };
@@ -22,9 +18,8 @@ pub fn run() -> Result<Outcome> {
         "constants",
         |release| &release.constants,
         |step| {
-            let moves = SENTINELS.iter().any(|end| step.name.ends_with(end));
             let (old, new) = (step.old.value, step.new.value);
-            (old != new && !moves).then(|| format!("went from {old} to {new}"))
+            (old != new).then(|| format!("went from {old} to {new}"))
         },
     );
     history.follow(
@@ -91,12 +86,15 @@ impl History {
 
     /// A rule for a struct or union covers each of its names.
     fn is_reviewed(&self, name: &str, release: &Declarations) -> bool {
-        let record = |name: &str| Some(&release.types.get(name)?.ty).filter(|ty| ty.is_record());
-        let is_now = |version: Version| version == release.version;
-        self.expected.manifest.rule.change.iter().map(|rule| rule.get_ref()).any(|rule| {
-            let is_same = record(name).is_some_and(|ty| record(&rule.item) == Some(ty));
-            (rule.item == name || is_same) && rule.release.is_none_or(is_now)
-        })
+        let rules = &self.expected.manifest.rule;
+        let tag = release.types.get(name).and_then(|named| named.ty.name());
+        let is_sentinel = rules.sentinel.iter().map(|rule| &rule.get_ref().item).any(|pattern| {
+            pattern.strip_prefix('*').map_or(pattern == name, |end| name.ends_with(end))
+        });
+        let is_accepted = rules.change.iter().map(|rule| rule.get_ref()).any(|rule| {
+            rule.release == release.version && (rule.item == name || Some(&*rule.item) == tag)
+        });
+        is_sentinel || is_accepted
     }
 }
 

@@ -1,7 +1,7 @@
 //! What gcc says about one release's headers. Nothing here comes from the generator.
 
 mod dwarf;
-pub mod macros;
+mod macros;
 mod types;
 
 use std::collections::BTreeMap;
@@ -64,6 +64,7 @@ pub struct Constant {
     /// For an enumerator, its enum.
     pub ty: Type,
     pub value: i128,
+    pub is_enumerator: bool,
 }
 
 impl Declarations {
@@ -113,7 +114,8 @@ impl Declarations {
         }
         for (name, ty) in valued_macros {
             let ty = found.constants.get(&legacy[name]).map_or(ty, |aliased| aliased.ty.clone());
-            let constant = Constant { header: macros[name].clone(), ty, value: 0 };
+            let constant =
+                Constant { header: macros[name].clone(), ty, value: 0, is_enumerator: false };
             found.constants.insert(name.to_owned(), constant);
         }
 
@@ -121,6 +123,14 @@ impl Declarations {
         let sh = repo::shell()?;
         found.take_measurements(&cmd!(sh, "{product}").read()?)?;
         Ok(found)
+    }
+
+    /// The header and the name of every item.
+    pub fn items(&self) -> impl Iterator<Item = (&str, &str)> {
+        let functions = self.functions.iter().map(|(name, item)| (&item.header, name));
+        let types = self.types.iter().map(|(name, item)| (&item.header, name));
+        let constants = self.constants.iter().map(|(name, item)| (&item.header, name));
+        functions.chain(types).chain(constants).map(|(header, name)| (&**header, &**name))
     }
 
     fn add_type<'a>(&mut self, dwarf: &Dwarf<'a>, entry: &Entry<'a>, header: &str) -> Result<()> {
@@ -134,7 +144,12 @@ impl Declarations {
         let ty = dwarf.read_type(entry)?;
         for enumerator in dwarf.children(entry).filter(|child| child.tag == "enumerator") {
             let name = enumerator.text("name").context("an enumerator has no name")?;
-            let constant = Constant { header: header.to_owned(), ty: ty.clone(), value: 0 };
+            let constant = Constant {
+                header: header.to_owned(),
+                ty: ty.clone(),
+                value: 0,
+                is_enumerator: true,
+            };
             self.constants.insert(name.to_owned(), constant);
         }
 

@@ -91,6 +91,14 @@ impl Type {
         }
     }
 
+    /// The tag of a struct, union or enum, or else its first typedef.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Enum { name, .. } | Self::Record { name, .. } => name.as_deref(),
+            _ => None,
+        }
+    }
+
     pub fn is_float(&self) -> bool {
         matches!(self, Self::Number { kind: Number::Float, .. })
     }

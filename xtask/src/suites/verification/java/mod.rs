@@ -1,0 +1,3 @@
+pub fn program() -> anyhow::Result<&'static super::rust::Program> {
+    anyhow::bail!("later")
+}

@@ -1,0 +1,103 @@
+//! Checks symbols and error names against NVIDIA's driver, which answers both with no GPU.
+//!
+//! The recording driver has shown which export each name calls. This shows that the export is the
+//! function that the driver itself gives out for the version and stream mode of its `PFN_` typedef.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use anyhow::{Context, Result};
+use regex::Regex;
+use xshell::cmd;
+
+use super::expected::{self, Expected};
+use super::gcc::{Signature, Type};
+use super::report::Report;
+use super::{Probe, java, rust};
+use crate::suites::Outcome;
+use crate::{cuda, repo};
+
+pub fn run() -> Result<Outcome> {
+    let Some(driver) = cuda::real_driver() else {
+        return Ok(Outcome::Skipped(
+            "no CUDA driver is installed; see docs/verification.md".into(),
+        ));
+    };
+    let expected = expected::get()?;
+    let mut report = Report::default();
+    let questions = questions(expected, &mut report)?;
+
+    let sh = repo::shell()?;
+    let program = repo::scratch("verification")?.join("ask_driver");
+    let compiler = repo::cc(&sh).args(cuda::newest()?.include_flags()).quiet();
+    compiler.args(["tests/verification/ask_driver.c", "-ldl", "-o"]).arg(&program).run()?;
+    println!("{}", cmd!(sh, "{program} {driver} version").read()?);
+
+    for line in cmd!(sh, "{program} {driver} addresses").stdin(questions).read()?.lines() {
+        match line.split_once(' ').context("no answer")? {
+            (_, "absent") => report.count("symbols that this driver is too old for", 1),
+            (symbol, answer) => report.compare("addresses", symbol, answer, "same"),
+        }
+    }
+
+    let real_names = cmd!(sh, "{program} {driver} errors").read()?;
+    let probes: [(_, &dyn Probe); 2] = [("Rust", rust::program()?), ("Java", java::program()?)];
+    for (language, probe) in probes {
+        let names = probe.error_names()?;
+        for line in real_names.lines() {
+            // The driver also names codes that no header has.
+            let is_public =
+                line.split(' ').any(|name| expected.internal.constants.contains_key(name));
+            if is_public {
+                let is_known = names.lines().any(|ours| ours == line);
+                report
+                    .check("error names", is_known, || format!("{language} lacks the name {line}"));
+            }
+        }
+    }
+    report.conclude()
+}
+
+/// A line for each export of the driver that the bindings call: its symbol, and the name, version and
+/// stream mode under which `cuGetProcAddress` knows it.
+fn questions(expected: &Expected, report: &mut Report) -> Result<String> {
+    let typedef = Regex::new("^PFN_(.+)_v([0-9]+)(_ptds|_ptsz|)$")?;
+    let mut versions: BTreeMap<_, BTreeMap<u32, &Signature>> = BTreeMap::new();
+    for (name, named) in &expected.internal.types {
+        if let (Some(parts), Type::Pointer { to, .. }) = (typedef.captures(name), &named.ty)
+            && let Type::Function(signature) = &**to
+        {
+            let (_, [base, version, mode]) = parts.extract();
+            versions.entry((base, mode)).or_default().insert(version.parse()?, signature);
+        }
+    }
+
+    // Of one name and stream mode, the nth symbol goes with the nth typedef.
+    let symbol = Regex::new("^(.+?)(?:_v([0-9]+))?(_ptds|_ptsz|)$")?;
+    let mut generations: BTreeMap<_, BTreeMap<u32, &str>> = BTreeMap::new();
+    for name in expected.internal.functions.keys() {
+        let parts = symbol.captures(name).context("the pattern fits any name")?;
+        let key =
+            (parts.get(1).map_or("", |m| m.as_str()), parts.get(3).map_or("", |m| m.as_str()));
+        let number = parts.get(2).map_or(Ok(1), |number| number.as_str().parse())?;
+        generations.entry(key).or_default().insert(number, name);
+    }
+
+    let mut called = expected.exports("cuda");
+    let mut questions = String::new();
+    for (key @ (base, mode), symbols) in generations {
+        for (symbol, (version, signature)) in
+            symbols.values().zip(versions.get(&key).into_iter().flatten())
+        {
+            if called.remove(symbol) {
+                let fits = expected.internal.functions[*symbol].signature.has_abi_of(signature);
+                report.check("`PFN_` signatures", fits, || {
+                    format!("{symbol} differs from version {version}")
+                });
+                writeln!(questions, "{symbol} {base} {version} {}", u8::from(!mode.is_empty()))?;
+            }
+        }
+    }
+    report.faults.extend(called.iter().map(|symbol| format!("{symbol} has no `PFN_` typedef")));
+    Ok(questions)
+}

@@ -1,0 +1,101 @@
+//! Reads what a probe and the recording driver printed together:
+//!
+//! ```text
+//! call v12::cuMemAlloc true                          the probe: a label, and what `has` says
+//! argument 10a0c3f45b550000                          the probe: each argument's bytes
+//! argument 8899aabbccddeeff
+//! cuMemAlloc_v2 10a0c3f45b550000 8899aabbccddeeff    the driver: the symbol, and what it got
+//! returned 4660                                      the probe; or `threw` and the exception
+//! ```
+
+use anyhow::{Context, Result};
+
+#[derive(Debug)]
+pub struct Call {
+    pub label: String,
+    pub has: bool,
+    pub arguments: Vec<Argument>,
+    /// The library's entries during the call; there should be one.
+    pub reached: Vec<Entry>,
+    /// The result, or else what was thrown.
+    pub outcome: String,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub symbol: String,
+    pub arguments: Vec<Argument>,
+}
+
+/// Written `bytes[@contents][#count]...`, with bytes and contents in hexadecimal.
+#[derive(Clone)]
+pub struct Argument {
+    /// Empty for a Java string, whose address the probe cannot know.
+    pub bytes: String,
+    /// What lies at that address.
+    pub contents: Option<String>,
+    /// The length of a Java buffer, in elements and in bytes.
+    pub counts: Vec<u64>,
+}
+
+impl std::fmt::Debug for Argument {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if self.bytes.is_empty() { "text" } else { &self.bytes })
+    }
+}
+
+impl Argument {
+    fn parse(word: &str) -> Result<Self> {
+        let mut parts = word.split('#');
+        let value = parts.next().unwrap_or_default();
+        let (bytes, contents) = value.split_once('@').map_or((value, None), |(b, c)| (b, Some(c)));
+        let counts = parts.map(str::parse).collect::<Result<_, _>>()?;
+        Ok(Self { bytes: bytes.to_owned(), contents: contents.map(str::to_owned), counts })
+    }
+
+    /// The bytes as a little-endian number, if they are few enough.
+    pub fn number(&self) -> Option<u64> {
+        let reversed =
+            u64::from_str_radix(&self.bytes, 16).ok().filter(|_| self.bytes.len() <= 16)?;
+        Some(reversed.swap_bytes() >> (64 - 4 * self.bytes.len()))
+    }
+}
+
+/// The first `size` bytes of a number, as the probes print them.
+pub fn hex(number: i128, size: u64) -> String {
+    number.to_le_bytes().iter().take(size as usize).map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn parse(text: &str) -> Result<Vec<Call>> {
+    let mut calls = Vec::new();
+    let mut open: Option<Call> = None;
+    for line in text.lines() {
+        let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+        match (first, &mut open) {
+            ("call", _) => {
+                let (label, has) = rest.rsplit_once(' ').context("a call has no label")?;
+                let (label, has) = (label.to_owned(), has.parse()?);
+                open = Some(Call {
+                    label,
+                    has,
+                    arguments: vec![],
+                    reached: vec![],
+                    outcome: "".into(),
+                });
+            }
+            // Loading a library calls it too.
+            (_, None) => {}
+            ("argument", Some(call)) => call.arguments.push(Argument::parse(rest)?),
+            ("returned" | "threw", Some(call)) => {
+                call.outcome = rest.to_owned();
+                calls.extend(open.take());
+            }
+            (symbol, Some(call)) => {
+                let arguments =
+                    rest.split_whitespace().map(Argument::parse).collect::<Result<_>>()?;
+                call.reached.push(Entry { symbol: symbol.to_owned(), arguments });
+            }
+        }
+    }
+    Ok(calls)
+}

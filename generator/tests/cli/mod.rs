@@ -1,1 +1,8 @@
-//! Tests of cli.
+//! The `cubind` program, run as a user runs it, on a tiny invented header and a fake pip.
+#![cfg(unix)]
+
+mod interruptions;
+mod project;
+mod real_pip;
+mod regenerate;
+mod usage;

@@ -1,0 +1,131 @@
+//! `regenerate` and its options.
+
+use std::fs;
+
+use cubind::manifest::FILE_NAME;
+
+use super::project::{CUBIND, Project, Run, header};
+use crate::sync::helpers::{assert_mentions, contents, put};
+
+#[test]
+fn it_shows_downloads_writes_beside_the_manifest_and_sums_up() {
+    let project = Project::new();
+    fs::create_dir(project.path("below")).unwrap();
+    let run = Run::of(project.command(CUBIND).arg("regenerate").current_dir(project.path("below")));
+    let run = run.ends_with(0, &["Downloading toy_runtime-13.0.0", "CUDA 13.0", "1 function,"]);
+    assert!(!run.to_string().contains(['\x1b', '\r']), "{run}");
+    assert_mentions(project.read("generated/api.txt"), &["cuInit"]);
+}
+
+#[test]
+fn after_fetch_it_needs_no_pip() {
+    let project = Project::new();
+    project.cubind(&["fetch"]).ends_with(0, &["1 release "]);
+    assert!(!project.path("generated").exists());
+    fs::remove_file(project.index.path("pip")).unwrap();
+    project.cubind(&["regenerate"]).ends_with(0, &[]);
+}
+
+#[test]
+fn check_names_each_difference_and_the_command_that_mends_it() {
+    let project = Project::new();
+    let check = ["regenerate", "--check", "--out", "my bindings"];
+    let mend = ["regenerate", "--out", "my bindings"];
+    project.cubind(&mend).ends_with(0, &[]);
+    project.cubind(&check).ends_with(0, &["up to date"]);
+
+    project.edit("my bindings/api.txt", "cuInit", "cuEdited");
+    fs::remove_file(project.path("my bindings/NOTICE")).unwrap();
+    project.edit("my bindings/.cubind-files", "NOTICE\n", "NOTICE\nold.txt\n");
+    put(&project.path("my bindings/old.txt"), "written by an earlier run");
+    let before = contents(&project.path(""));
+    let report = project.cubind(&check).ends_with(
+        1,
+        &[
+            "changed: my bindings/api.txt",
+            "missing: my bindings/NOTICE",
+            "left-over: my bindings/old.txt",
+            "\n    cubind regenerate --out 'my bindings'\n",
+        ],
+    );
+    let report = report.to_string();
+    let shows = |sign, name| report.lines().any(|l| l.trim().starts_with(sign) && l.contains(name));
+    assert!(shows('-', "cuEdited") && shows('+', "cuInit"), "{report}");
+    assert_eq!(contents(&project.path("")), before);
+
+    project.cubind(&mend).ends_with(0, &["2 files written", "1 removed"]);
+    project.cubind(&check).ends_with(0, &[]);
+}
+
+#[test]
+fn a_checkout_with_crlf_passes_the_check() {
+    let project = Project::new();
+    project.cubind(&["regenerate"]).ends_with(0, &[]);
+    for (file, text) in contents(&project.path("")) {
+        put(&project.path(&file), &text.replace('\n', "\r\n"));
+    }
+    project.cubind(&["regenerate", "--check"]).ends_with(0, &[]);
+}
+
+#[test]
+fn someone_elses_generated_folder_is_not_taken_over() {
+    let project = Project::new();
+    put(&project.path("generated/NOTICE"), "mine");
+    put(&project.path("generated/messages.rs"), "mine");
+    project.cubind(&["regenerate"]).ends_with(2, &["generated/NOTICE is in the way"]);
+    assert_eq!(contents(&project.path("generated")).len(), 2);
+
+    fs::remove_file(project.path("generated/NOTICE")).unwrap();
+    project.cubind(&["regenerate"]).ends_with(0, &[]);
+    assert_eq!(project.read("generated/messages.rs"), "mine");
+}
+
+#[test]
+fn a_new_java_package_leaves_nothing_of_the_old_one() {
+    let project = Project::new();
+    let files_in = |package: &str| {
+        contents(&project.path("generated")).keys().filter(|path| path.contains(package)).count()
+    };
+    project.cubind(&["regenerate"]).ends_with(0, &[]);
+    let before = files_in("/first/");
+    project.edit(FILE_NAME, "example.first", "example.second");
+    project.cubind(&["regenerate"]).ends_with(0, &[]);
+    assert!(before > 0);
+    assert_eq!((files_in("/first/"), files_in("/second/")), (0, before));
+}
+
+#[test]
+fn include_adds_a_newer_release_or_stands_in_for_a_pinned_one() {
+    let project = Project::new();
+    for (number, releases) in [(14000, "CUDA 13.0 to 14.0 (2 releases)"), (13000, "(1 release)")] {
+        put(&project.path("kit/include/cuda.h"), &header(number, "CUresult cuLocal(int x);"));
+        project.cubind(&["regenerate", "--include", "kit", "--out", "o"]).ends_with(0, &[releases]);
+        assert_mentions(project.read("o/api.txt"), &["cuLocal"]);
+        fs::remove_dir_all(project.path("o")).unwrap();
+    }
+    project.cubind(&["regenerate", "--include", "kit"]).ends_with(2, &["--out"]);
+}
+
+#[test]
+fn the_summary_names_pointers_without_a_rule_and_what_is_left_out() {
+    let project = Project::new();
+    let more = "CUresult cuMystery(void *blob);\nCUresult cuOdd(int x);";
+    project.pin(&project.index.publish_release("13.0", &header(13000, more)));
+    project.edit(FILE_NAME, "[libclang]", "[[rule.skip]]\nitem = 'cuOdd'\nreason = 'Odd.'\n[libclang]");
+    let words = ["1 pointer has no rule", "cuMystery", "blob", "left out", "cuOdd"];
+    project.cubind(&["regenerate"]).ends_with(0, &words);
+}
+
+#[test]
+fn bad_input_leaves_the_output_as_it_was() {
+    let project = Project::new();
+    project.cubind(&["regenerate"]).ends_with(0, &[]);
+    let before = contents(&project.path("generated"));
+
+    project.pin(&project.index.publish_release("13.0", &header(13000, "this is no C")));
+    project.cubind(&["regenerate"]).ends_with(2, &["cuda.h:4: "]);
+    project.edit(FILE_NAME, "default_major", "default_mayor");
+    let run = project.cubind(&["regenerate"]).ends_with(2, &[&format!("error: {FILE_NAME}:5: ")]);
+    assert!(run.0.stdout.is_empty());
+    assert_eq!(contents(&project.path("generated")), before);
+}

@@ -66,3 +66,23 @@ impl Context<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_repositorys_own_output_is_owned_wholly() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        std::fs::create_dir_all(root.join("generated/rust")).unwrap();
+        let ownership = |repository, out| {
+            Context { program: "", arguments: &[], repository }.ownership(&root.join(out))
+        };
+        assert_eq!(ownership(Some(root), "generated"), Ownership::Whole);
+        assert_eq!(ownership(Some(root), "generated/rust/.."), Ownership::Whole);
+        assert_eq!(ownership(Some(root), "generated/rust"), Ownership::Listed);
+        assert_eq!(ownership(Some(root), "."), Ownership::Listed);
+        assert_eq!(ownership(None, "generated"), Ownership::Listed);
+    }
+}

@@ -6,12 +6,14 @@ use super::fetch::show_progress;
 use super::project::ManifestArg;
 use super::terminal::{self, count};
 use super::{Context, Status, output};
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::fetch::{self, Cache, Inputs, Toolkit};
 use crate::manifest::Manifest;
 use crate::model::Api;
-use crate::render;
 use crate::sync::Target;
+use crate::{render, semantics};
+
+const POINTERS_NAMED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,6 +53,7 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
     }
     output::write(&[target])?;
     summarize(&api);
+    warn_of_pointers_without_a_rule(&api);
     Ok(Status::Done)
 }
 
@@ -66,14 +69,36 @@ pub fn summarize(api: &Api) {
         (Some(only), None) => format!("CUDA {only}"),
         (None, _) => "CUDA".to_owned(),
     };
+    let left_out = match api.skipped.len() {
+        0 => String::new(),
+        number => format!("; {number} left out, see api.txt"),
+    };
     terminal::say(format!(
-        "{range} ({}): {}, {}, {}",
+        "{range} ({}): {}, {}, {}{left_out}",
         count(api.releases.len(), "release"),
         count(api.functions.len(), "function"),
         count(api.types.len(), "type"),
         count(api.constants.len(), "constant"),
     ));
-    if !api.skipped.is_empty() {
-        terminal::warning(format!("left out {}", count(api.skipped.len(), "declaration")));
+}
+
+/// Not part of the summary, since `upgrade` has them in its report.
+fn warn_of_pointers_without_a_rule(api: &Api) {
+    let open = semantics::unclassified(api);
+    let Some(first) = open.first() else { return };
+    let mut lines: Vec<_> = open
+        .iter()
+        .take(POINTERS_NAMED)
+        .map(|open| format!("{}: {}", open.item, open.pointer))
+        .collect();
+    if open.len() > lines.len() {
+        lines.push(format!("... and {} more", open.len() - lines.len()));
     }
+    let message = format!(
+        "{} without a rule, which Java can pass only as raw addresses:\n    {}",
+        count(open.len(), "pointer"),
+        lines.join("\n    ")
+    );
+    let help = "add a rule for each to a file in the manifest's `semantics`, like this one:";
+    terminal::warning(Problem::new(message).help(format!("{help}\n{}", first.toml)));
 }

@@ -39,7 +39,9 @@ pub fn check_way_is_clear(target: Target<'_>) -> Result<()> {
 /// Makes the folder hold the files, and tells what differed. A file that is right is not touched.
 pub fn write(target: Target<'_>) -> Result<Vec<Difference>> {
     let folder = target.folder;
-    fs::create_dir_all(folder).or_cannot("create the folder", folder)?;
+    if !folder.exists() {
+        fs::create_dir_all(folder).or_cannot("create the folder", folder)?;
+    }
     let _lock = disk::lock(folder);
     let differences = plan::differences(target)?;
     refuse_foreign_files(&differences, folder)?;

@@ -51,6 +51,10 @@ pub fn differences(Target { files, folder, ownership }: Target<'_>) -> Result<Ve
             format!("the generated file {path:?} would land outside {}", folder.display());
         return Err(Problem::new(message).into());
     }
+    if folder.exists() && !folder.is_dir() {
+        let problem = Problem::new(format!("{} is not a folder", folder.display()));
+        return Err(problem.help("choose another place for the output").into());
+    }
     let owned = owned_files(folder, ownership)?;
     let ledger = (!matches!(ownership, Ownership::Marked { .. })).then(|| ledger::text(files));
     let wanted = files.iter().map(|(path, text)| (path.as_str(), text));

@@ -11,7 +11,8 @@ use crate::sync::helpers::contents;
 fn outdated_project() -> Project {
     let project = Project::new();
     project.cubind(&["regenerate"]).ends_with(0, &[]);
-    let more: String = (0..1000).map(|n| format!("#define CU_LONG_ENOUGH_NAME_{n} {n}\n")).collect();
+    let more: String =
+        (0..1000).map(|n| format!("#define CU_LONG_ENOUGH_NAME_{n} {n}\n")).collect();
     project.pin(&project.index.publish_release("13.0", &header(13000, &more)));
     project.edit(FILE_NAME, "0.1.0", "0.2.0");
     project.cubind(&["fetch"]).ends_with(0, &[]);

@@ -16,7 +16,8 @@ pub const CUBIND: &str = env!("CARGO_BIN_EXE_cubind");
 
 /// The pinned libclang, in the user's own cache.
 static LIBCLANG: LazyLock<PathBuf> = LazyLock::new(|| {
-    fetch::libclang(&Manifest::built_in().unwrap(), &Cache::for_user().unwrap(), &|_, _| ()).unwrap()
+    fetch::libclang(&Manifest::built_in().unwrap(), &Cache::for_user().unwrap(), &|_, _| ())
+        .unwrap()
 });
 
 /// A `cuda.h` with `more` at its end.
@@ -49,7 +50,11 @@ impl Project {
     pub fn pin(&self, wheel: &Wheel) {
         let libclang = Manifest::built_in().unwrap().libclang;
         let pin = |wheel: &Wheel| format!("file = {:?}\nsha256 = {:?}\n", wheel.file, wheel.sha256);
-        let mut text = format!("{}\n[libclang]\nversion = {:?}\n", include_str!("settings.toml"), libclang.version);
+        let mut text = format!(
+            "{}\n[libclang]\nversion = {:?}\n",
+            include_str!("settings.toml"),
+            libclang.version
+        );
         for (host, wheel) in &libclang.wheel {
             text += &format!("[libclang.wheel.{host}]\n{}", pin(wheel));
         }

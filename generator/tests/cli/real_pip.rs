@@ -30,7 +30,9 @@ fn pip_delivers_the_pinned_build_for_another_platform() {
     let escape = |byte: u8| if byte == b'/' { "/".to_owned() } else { format!("%{byte:02X}") };
     let url = format!("file://{}", folder.into_iter().map(escape).collect::<String>());
     let mut command = project.command(CUBIND);
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"PIP_")) {
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"PIP_"))
+    {
         command.env_remove(name);
     }
     command.env_remove("CUBIND_PIP").env("PIP_CONFIG_FILE", "/dev/null").env("PIP_INDEX_URL", url);

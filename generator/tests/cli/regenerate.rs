@@ -107,12 +107,16 @@ fn include_adds_a_newer_release_or_stands_in_for_a_pinned_one() {
 }
 
 #[test]
-fn the_summary_names_pointers_without_a_rule_and_what_is_left_out() {
+fn the_summary_names_pointers_without_a_rule_and_counts_what_is_left_out() {
     let project = Project::new();
     let more = "CUresult cuMystery(void *blob);\nCUresult cuOdd(int x);";
     project.pin(&project.index.publish_release("13.0", &header(13000, more)));
-    project.edit(FILE_NAME, "[libclang]", "[[rule.skip]]\nitem = 'cuOdd'\nreason = 'Odd.'\n[libclang]");
-    let words = ["1 pointer has no rule", "cuMystery", "blob", "left out", "cuOdd"];
+    project.edit(
+        FILE_NAME,
+        "[libclang]",
+        "[[rule.skip]]\nitem = 'cuOdd'\nreason = 'Odd.'\n[libclang]",
+    );
+    let words = ["warning: 1 pointer without a rule", "cuMystery: blob", "1 left out"];
     project.cubind(&["regenerate"]).ends_with(0, &words);
 }
 

@@ -12,9 +12,9 @@ const OUTPUT_FOLDER: &str = "generated";
 
 #[derive(clap::Args)]
 pub struct ManifestArg {
-    /// The manifest [default: cuda-headers-manifest.toml in this folder or one above it, or else the
-    /// built-in one]
-    #[arg(long, value_name = "FILE")]
+    /// The manifest, by default cuda-headers-manifest.toml in this folder or one
+    /// above it, and else the built-in one
+    #[arg(long, value_name = "FILE", verbatim_doc_comment)]
     manifest: Option<PathBuf>,
 }
 

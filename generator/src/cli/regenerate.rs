@@ -17,18 +17,18 @@ const POINTERS_NAMED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Writes nothing; names each changed, missing and left-over file, and exits with 1 if any is
+    /// Only names each changed, missing and left-over file; exits with 1 if any
     #[arg(long)]
     check: bool,
     #[command(flatten)]
     manifest: ManifestArg,
-    /// The folder for the bindings; files there that cubind did not write are left alone [default:
-    /// `generated`, beside the manifest]
-    #[arg(long, value_name = "DIR")]
+    /// The folder for the bindings, by default `generated` beside the manifest.
+    /// Files there that cubind did not write are left alone
+    #[arg(long, value_name = "DIR", verbatim_doc_comment)]
     out: Option<PathBuf>,
-    /// Adds an installed toolkit's headers as a release, in place of a pinned one of the same number;
-    /// give its root or its `include` folder. Needs --out
-    #[arg(long, value_name = "DIR", requires = "out")]
+    /// Adds the headers of an installed toolkit, given as its root or `include`
+    /// folder, in place of any pinned release of the same number. Needs --out
+    #[arg(long, value_name = "DIR", requires = "out", verbatim_doc_comment)]
     include: Option<PathBuf>,
 }
 
@@ -58,6 +58,10 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
 }
 
 pub fn analyze(manifest: &Manifest, inputs: &Inputs) -> Result<Api> {
+    if inputs.releases.is_empty() {
+        let problem = Problem::new(format!("{} pins no release", manifest.path.display()));
+        return Err(problem.help("add a [[release]], or give a toolkit with --include").into());
+    }
     terminal::status(&format!("Parsing {}...", count(inputs.releases.len(), "release")));
     crate::analyze(manifest, inputs)
 }

@@ -106,11 +106,20 @@ fn at_pin(error: Error, manifest: &Manifest, wheel: &Wheel) -> Error {
 
 /// Without pip or a network every wheel fails in the same way, which is worth saying once.
 fn without_repeats(error: Error) -> Error {
+    let is_unoffered = |problem: &Problem| problem.help.as_deref() == Some(pip::NOTHING_OFFERED);
+    let (unoffered, others): (Vec<_>, Vec<_>) = error.problems.into_iter().partition(is_unoffered);
     let mut problems = Vec::new();
-    for problem in error.problems {
+    for problem in others {
         if !problems.contains(&problem) {
             problems.push(problem);
         }
+    }
+    match &unoffered[..] {
+        [first, more @ ..] if more.len() >= 3 => {
+            let message = format!("{}\n  and likewise {} more wheels", first.message, more.len());
+            problems.push(Problem { message, ..first.clone() });
+        }
+        _ => problems.extend(unoffered),
     }
     Error { problems }
 }

@@ -16,6 +16,10 @@ const USUAL_COMMANDS: [&str; 5] = ["pip3", "pip", "python3 -m pip", "python -m p
 const NETWORK_FAULTS: [&str; 5] =
     ["connection broken by", "ConnectionError", "ProxyError", "SSLError", "ReadTimeoutError"];
 
+/// Pip says "from versions: none" of a misspelt package, and also of an index that is down.
+pub(super) const NOTHING_OFFERED: &str = "pip was offered no version at all: check the network, \
+    pip's index and proxy settings (`pip config list`), and the package's name and platform";
+
 /// The pip to run. It is looked for when it is first needed, which with a warm cache is never.
 #[derive(Debug)]
 pub struct Pip {
@@ -160,8 +164,11 @@ fn command(words: &[OsString]) -> Command {
 fn failed(task: &str, said: &str) -> Problem {
     let lines: Vec<_> = said.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let last = &lines[lines.len().saturating_sub(5)..];
-    Problem::new(format!("pip could not {task}\n  pip: {}", last.join("\n  pip: "))).help(
+    let help = if said.contains("from versions: none") {
+        NOTHING_OFFERED
+    } else {
         "run the command again if the download was cut off; otherwise check the name, and that \
-         pip's index (`pip config list`) has it",
-    )
+         pip's index (`pip config list`) has it"
+    };
+    Problem::new(format!("pip could not {task}\n  pip: {}", last.join("\n  pip: "))).help(help)
 }

@@ -103,8 +103,9 @@ impl<'a> Checker<'a> {
 
     fn libraries_of_headers(&mut self) {
         let known: Vec<_> = self.texts("library.name").into_iter().map(|(name, _)| name).collect();
-        // A library without a name has its own error.
-        if known.is_empty() || known.len() < select(&self.document.root, "library").len() {
+        // A library without a good name has its own error.
+        let well_named = known.iter().filter(|name| names::c_identifier(name).is_ok()).count();
+        if well_named < select(&self.document.root, "library").len().max(1) {
             return;
         }
         for (name, location) in self.texts("header.library") {

@@ -113,7 +113,12 @@ impl<'a> Document<'a> {
     fn syntax_error(&self, error: &toml::de::Error) -> Problem {
         let location = self.locate(&error.span().unwrap_or_default());
         let line = self.text.lines().nth(location.line - 1).unwrap_or_default();
-        let line: String = line.trim().chars().filter(|c| !c.is_control()).take(120).collect();
+        // The fault may be a character that does not show, such as a no-break space.
+        let show = |c: char| match c {
+            '"' | '\'' | '\\' => c.to_string(),
+            _ => c.escape_debug().to_string(),
+        };
+        let line: String = line.trim_ascii().chars().take(120).map(show).collect();
         let problem = Problem::new(format!("invalid TOML: {}", error.message())).at(location);
         if line.is_empty() { problem } else { problem.help(format!("correct this line: {line}")) }
     }

@@ -107,6 +107,16 @@ fn include_adds_a_newer_release_or_stands_in_for_a_pinned_one() {
 }
 
 #[test]
+fn a_manifest_without_releases_needs_a_toolkit() {
+    let project = Project::new();
+    let manifest = project.read(FILE_NAME);
+    put(&project.path(FILE_NAME), manifest.split("[[release]]").next().unwrap());
+    project.cubind(&["regenerate"]).ends_with(2, &["pins no release"]);
+    put(&project.path("kit/cuda.h"), &header(13000, ""));
+    project.cubind(&["regenerate", "--include", "kit", "--out", "o"]).ends_with(0, &[]);
+}
+
+#[test]
 fn the_summary_names_pointers_without_a_rule_and_counts_what_is_left_out() {
     let project = Project::new();
     let more = "CUresult cuMystery(void *blob);\nCUresult cuOdd(int x);";

@@ -44,6 +44,16 @@ fn no_network_is_said_once_and_not_waited_for_again() {
 }
 
 #[test]
+fn an_index_that_offers_nothing_is_said_once() {
+    let index = Index::new();
+    let manifest = index.manifest(&["12.6", "12.8", "12.9", "13.0"]);
+    index.set_fault("echo 'ERROR: Could not find a version (from versions: none)' >&2; exit 1");
+    let error = fetch_quietly(&manifest, &index.cache()).unwrap_err();
+    assert_eq!(error.problems.len(), 1);
+    assert_mentions(error, &["libclang-1.0", "4 more wheels", "check the network"]);
+}
+
+#[test]
 fn every_wrong_hash_and_unknown_wheel_is_named_and_nothing_of_them_is_kept() {
     let index = Index::new();
     let mut manifest = index.manifest(&["12.9", "13.0"]);

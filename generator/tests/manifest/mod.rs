@@ -55,6 +55,8 @@ const OTHER_MISTAKES: &[(Edit, &str)] = &[
     (("format = 1", "format = 2"), "install a newer cubind"),
     (("format = 1", "fromat = 1"), "did you mean `format`?"),
     (("\"1.2.3\"", "1.2.3"), "invalid TOML"),
+    (("format = 1", "format =\u{a0}1"), r"format =\u{a0}1"),
+    (("name = \"toy\"", "name = \"t o y\""), "is not an identifier"),
     (("\"1.2.3\"", "\"1.2.3</version>\""), "is not a semantic version"),
     (("default_major = 12", "default_major = 13"), "write `default_major = 12`"),
     (("org.example.toy", "org.native.toy"), "no Java keyword"),

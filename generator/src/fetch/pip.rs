@@ -21,6 +21,8 @@ pub(super) const NOTHING_OFFERED: &str = "pip was offered no version at all: che
     pip's index and proxy settings (`pip config list`), and the package's name and platform";
 
 /// The pip to run. It is looked for when it is first needed, which with a warm cache is never.
+///
+/// A `platform` is one platform tag, or several with spaces between them.
 #[derive(Debug)]
 pub struct Pip {
     /// Each is a program and its first arguments.
@@ -126,7 +128,7 @@ impl Pip {
         };
         let mut command = command(&self.candidates[chosen]);
         command.args(subcommand).args(["--only-binary=:all:", "--ignore-requires-python"]);
-        command.args(["--platform", platform]);
+        command.args(platform.split(' ').flat_map(|tag| ["--platform", tag]));
         Ok(command)
     }
 

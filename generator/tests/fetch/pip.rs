@@ -112,5 +112,6 @@ fn versions_are_listed_and_an_unknown_package_has_none() {
     let cache = index.cache();
     assert!(cache.pip().versions("toy", "any").unwrap().is_empty());
     index.set_fault("echo 'toy (2.0)'; echo 'Available versions: 2.0, 1.10'; exit");
-    assert_eq!(cache.pip().versions("toy", "any").unwrap(), ["2.0", "1.10"]);
+    assert_eq!(cache.pip().versions("toy", "one two").unwrap(), ["2.0", "1.10"]);
+    assert_mentions(&index.pip_calls()[1], &["--platform one --platform two"]);
 }

@@ -7,9 +7,9 @@ use heck::ToSnakeCase;
 use serde::Deserialize;
 
 use super::pointee;
-use super::rules::read_toml;
 use super::sites::{Member, Site};
 use crate::error::Result;
+use crate::manifest::read_toml;
 use crate::model::{Api, Direction, Extent, FieldRole, PointerUse, Scalar, Type, TypeKind};
 
 #[derive(Deserialize)]

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::sites::Site;
 use super::{is_data_pointer, pointee};
 use crate::embedded;
 use crate::error::{Error, Location, Problem, Result, closest};
-use crate::manifest::Manifest;
+use crate::manifest::{Manifest, read_toml};
 use crate::model::{Api, Direction, Extent, PointerUse};
 
 const FORMAT: u32 = 1;
@@ -246,11 +245,4 @@ impl Rule {
 
 fn suggest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
     closest(name, candidates).map(|candidate| format!("did you mean `{candidate}`?"))
-}
-
-pub fn read_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let location = error.span().map(|span| Location::of_offset(path, text, span.start));
-        Problem::new(error.message()).at(location).into()
-    })
 }

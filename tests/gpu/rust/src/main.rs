@@ -1,0 +1,58 @@
+//! Runs one scenario on the first GPU, or lists them all. Each has a twin in `tests/gpu/java`.
+
+mod callbacks;
+mod contexts;
+mod copies;
+mod default_streams;
+mod gpu;
+mod graphs;
+mod headless_gl;
+mod launches;
+mod memory;
+mod opengl;
+mod textures;
+
+use std::process::ExitCode;
+
+use gpu::Gpu;
+
+type Scenario = fn(&Gpu);
+
+const SCENARIOS: &[(&str, Scenario)] = &[
+    ("copy-1d", copies::linear),
+    ("copy-2d", copies::rectangle),
+    ("copy-3d", copies::cuboid),
+    ("copy-pinned-async", copies::pinned_async),
+    ("copy-over-2gib", copies::over_2_gib),
+    ("launch-params", launches::by_kernel_params),
+    ("launch-extra", launches::by_extra),
+    ("launch-ex", launches::by_config),
+    ("launch-cluster", launches::in_clusters),
+    ("events", launches::between_events),
+    ("graph-capture", graphs::captured),
+    ("graph-nodes", graphs::built_from_nodes),
+    ("virtual-memory", memory::virtual_memory),
+    ("memory-pool", memory::pool),
+    ("texture", textures::texture_object),
+    ("tensor-map", textures::tensor_map),
+    ("host-callbacks", callbacks::in_stream_order),
+    ("graph-host-function", callbacks::in_a_graph),
+    ("contexts", contexts::old_and_new),
+    ("legacy-stream", default_streams::legacy),
+    ("per-thread-streams", default_streams::per_thread),
+    ("gl-buffer", opengl::buffer),
+    ("gl-image", opengl::image),
+];
+
+fn main() -> ExitCode {
+    let Some(wanted) = std::env::args().nth(1) else {
+        SCENARIOS.iter().for_each(|(name, _)| println!("{name}"));
+        return ExitCode::SUCCESS;
+    };
+    let Some((_, scenario)) = SCENARIOS.iter().find(|(name, _)| *name == wanted) else {
+        eprintln!("no scenario `{wanted}`; run with no argument to list them");
+        return ExitCode::FAILURE;
+    };
+    scenario(&Gpu::open());
+    ExitCode::SUCCESS
+}

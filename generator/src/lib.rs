@@ -22,6 +22,7 @@ pub mod render;
 pub mod semantics;
 pub mod symbols;
 pub mod sync;
+pub mod upgrade;
 pub mod validate;
 
 use error::Result;

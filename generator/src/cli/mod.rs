@@ -1,10 +1,12 @@
 //! The `cubind` command.
 
+mod diff;
 mod fetch;
 mod output;
 mod project;
 mod regenerate;
 mod terminal;
+mod upgrade;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -37,6 +39,10 @@ enum Command {
     Regenerate(regenerate::Args),
     /// Only fills the cache, so that later commands need neither pip nor a network
     Fetch(fetch::Args),
+    /// Pins the newest or the named CUDA release, regenerates, and reports what changed
+    Upgrade(upgrade::Args),
+    /// Reports what changed between two pinned releases
+    Diff(diff::Args),
 }
 
 /// How the command was started.
@@ -75,6 +81,8 @@ fn dispatch(context: &Context<'_>) -> ExitCode {
     let outcome = match arguments.command {
         Command::Regenerate(args) => regenerate::run(&args, context),
         Command::Fetch(args) => fetch::run(&args, context),
+        Command::Upgrade(args) => upgrade::run(&args, context),
+        Command::Diff(args) => diff::run(&args, context),
     };
     match outcome {
         Ok(Status::Done) => ExitCode::SUCCESS,

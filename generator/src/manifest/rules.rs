@@ -10,6 +10,7 @@ use crate::model::Version;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
+    pub accept: Vec<Spanned<Accept>>,
     pub change: Vec<Spanned<Change>>,
     pub fallback: Vec<Spanned<Fallback>>,
     pub hidden: Vec<Spanned<Hidden>>,
@@ -17,6 +18,17 @@ pub struct Rules {
     pub skip: Vec<Spanned<ItemRule>>,
     pub wrapper: Vec<Spanned<Wrapper>>,
     pub zeroed: Vec<Spanned<ItemRule>>,
+}
+
+/// Lets a regeneration remove or change something that the present bindings offer. It cannot be
+/// held to match anything, since its work is done once they are regenerated.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Accept {
+    pub item: String,
+    /// The package's version. Under any other the rule is dormant, so it excuses no later break.
+    pub version: String,
+    pub reason: String,
 }
 
 /// Accepts that a release disagrees with the one before about a value, layout or signature.
@@ -67,10 +79,20 @@ pub struct ItemRule {
 }
 
 impl ItemRule {
-    /// A leading `*` stands for any text.
     pub fn matches(&self, name: &str) -> bool {
-        self.item.strip_prefix('*').map_or(self.item == name, |ending| name.ends_with(ending))
+        matches(&self.item, name)
     }
+}
+
+impl Accept {
+    pub fn matches(&self, name: &str) -> bool {
+        matches(&self.item, name)
+    }
+}
+
+/// A leading `*` stands for any text.
+fn matches(pattern: &str, name: &str) -> bool {
+    pattern.strip_prefix('*').map_or(pattern == name, |ending| name.ends_with(ending))
 }
 
 impl Manifest {

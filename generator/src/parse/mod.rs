@@ -18,7 +18,6 @@ pub mod target;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clang::Clang;
 use shims::Shims;
@@ -26,8 +25,8 @@ use source::Source;
 use survey::Survey;
 use target::Target;
 
-use crate::error::{Error, Location, Problem, Result};
-use crate::fetch::{HeaderSet, Inputs};
+use crate::error::{Error, Location, Result};
+use crate::fetch::{Inputs, parallel};
 use crate::manifest::Manifest;
 use crate::model::{Api, Version};
 
@@ -78,8 +77,9 @@ pub fn parse(manifest: &Manifest, inputs: &Inputs, target: Target) -> Result<Vec
     let clang = Clang::load(&inputs.libclang, &manifest.libclang.version)?;
     let shims = Shims::write(&["c"])?;
     let oldest = inputs.releases.iter().map(|headers| headers.version).min();
+    let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
 
-    let mut releases = Error::gather(in_parallel(&inputs.releases, |headers| {
+    let mut releases = Error::gather(parallel::map(&inputs.releases, threads, |headers| {
         let source = Source::new(manifest, headers, &shims, target)?;
         let mut release = parse_release(&clang, &source)?;
         if Some(headers.version) == oldest {
@@ -99,25 +99,4 @@ fn parse_release(clang: &Clang, source: &Source<'_>) -> Result<ParsedRelease> {
     let legacy = Survey::take(clang, source, &[], &probe::values(macros))?;
     let per_thread = Survey::take(clang, source, &[PER_THREAD_MODE], &probe::expansions(callable))?;
     assemble::release(source, output, &legacy, &per_thread)
-}
-
-/// The results come in the order of `releases`.
-fn in_parallel<T: Send>(
-    releases: &[HeaderSet],
-    work: impl Fn(&HeaderSet) -> Result<T> + Sync,
-) -> Vec<Result<T>> {
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices.map_while(|index| Some((index, work(releases.get(index)?)))).collect::<Vec<_>>()
-    };
-    let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
-    let mut results: Vec<_> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
-        let crashed =
-            |_| vec![(0, Err(Problem::new("the parser crashed on these headers").into()))];
-        workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(crashed)).collect()
-    });
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
 }

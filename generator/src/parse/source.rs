@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::clang::{Clang, Unit};
 use super::shims::Shims;
 use super::target::Target;
-use crate::error::{Error, Problem, Result};
+use crate::error::{Error, Location, Problem, Result};
 use crate::fetch::HeaderSet;
 use crate::manifest::Manifest;
 use crate::model::{Header, Version};
@@ -92,8 +92,16 @@ impl<'a> Source<'a> {
             } else {
                 "mend the header, or use an intact copy of it"
             };
-            Some(Problem::new(message).at(location.filter(|at| at.file != self.main)).help(help))
+            let location = if in_main.is_some() { self.end_of_last_header() } else { location };
+            Some(Problem::new(message).at(location).help(help))
         });
         Error::check(problems.collect()).map(|()| unit)
+    }
+
+    /// Where to point when the text stops in the middle of a declaration.
+    fn end_of_last_header(&self) -> Option<Location> {
+        let (_, file) = self.headers.last()?;
+        let text = String::from_utf8_lossy(&std::fs::read(file).ok()?).into_owned();
+        Some(Location::of_offset(file, &text, text.trim_end().len()))
     }
 }

@@ -1,7 +1,7 @@
 //! The back ends, from the model to file contents. They do no I/O and know no CUDA function.
 
 pub mod java;
-mod listing;
+pub mod listing;
 pub mod rust;
 pub mod templates;
 
@@ -13,10 +13,13 @@ use crate::model::Api;
 /// Text by path, relative to the output folder and with `/` between its parts.
 pub type Files = BTreeMap<String, String>;
 
+/// The file that lists the model.
+pub const LISTING: &str = "api.txt";
+
 pub fn render(api: &Api) -> Result<Files> {
     let mut files = rust::render(api)?;
     files.extend(java::render(api)?);
-    files.insert("api.txt".into(), listing::render(api));
+    files.insert(LISTING.into(), listing::render(api));
     files.insert("NOTICE".into(), api.notice.clone());
     Ok(files)
 }

@@ -117,19 +117,12 @@ impl Invented {
         let major = self.default_major.or(newest).unwrap();
         let mut text = MANIFEST.replace("DEFAULT_MAJOR", &major.to_string()) + &self.additions;
         // The pins are never fetched, but a manifest must have them.
-        let wheel = |name: &str| {
-            format!("{{ file = \"{name}-py3-none-any.whl\", sha256 = \"{}\" }}", "0".repeat(64))
-        };
+        let wheel = |name: &str, hash: u32| format!("{{ file = \"{name}-py3-none-any.whl\", sha256 = \"{hash:064}\" }}");
         let version = Manifest::built_in()?.libclang.version;
-        text += &format!(
-            "[libclang]\nversion = \"{version}\"\nwheel.linux-x86_64 = {}\n",
-            wheel("libclang-1")
-        );
+        text += &format!("[libclang]\nversion = \"{version}\"\nwheel.linux-x86_64 = {}\n", wheel("libclang-1", 0));
         for HeaderSet { version, .. } in &self.releases {
-            text += &format!(
-                "[[release]]\nversion = \"{version}\"\nwheel = [{}]\n",
-                wheel(&format!("invented-{version}"))
-            );
+            let wheel = wheel(&format!("invented-{version}"), version.number());
+            text += &format!("[[release]]\nversion = \"{version}\"\nwheel = [{wheel}]\n");
         }
         Manifest::parse(&self.folder().join("manifest.toml"), &text)
     }

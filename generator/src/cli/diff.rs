@@ -1,0 +1,55 @@
+//! `cubind diff`.
+
+use super::fetch::show_progress;
+use super::project::ManifestArg;
+use super::{Context, Status, terminal};
+use crate::error::{Error, Problem, Result};
+use crate::fetch::{self, Cache};
+use crate::model::Version;
+use crate::parse::{self, target::Target};
+use crate::upgrade::pin;
+use crate::upgrade::report::{Format, Report};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A pinned release, such as 12.9
+    from: Version,
+    /// Another one, such as 13.0
+    to: Version,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    manifest: ManifestArg,
+}
+
+pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
+    let manifest = args.manifest.open(context)?.manifest;
+    let pinned = pin::pinned(&manifest);
+    let unknown = [args.from, args.to].into_iter().filter(|version| !pinned.contains(version));
+    let pinned: Vec<_> = pinned.iter().map(ToString::to_string).collect();
+    let problems = unknown.map(|version| {
+        Problem::new(format!("{} does not pin CUDA {version}", manifest.path.display())).help(
+            format!(
+                "it pins {}; `{} upgrade {version}` adds one",
+                pinned.join(", "),
+                context.program
+            ),
+        )
+    });
+    Error::check(problems.collect())?;
+
+    let inputs = fetch::fetch(&manifest, &Cache::for_user()?, &show_progress)?;
+    let releases = parse::parse(&manifest, &inputs, Target::default())?;
+    let mut report = Report::between(&releases, args.from, args.to);
+    // The report is most wanted when the releases do not merge yet.
+    match crate::build_model(&manifest, &releases) {
+        Ok(api) => report.add_pointers(&api),
+        Err(_) => terminal::warning(format!(
+            "pointers are not listed, since `{} regenerate` fails",
+            context.program
+        )),
+    }
+    terminal::say(report.format(args.format));
+    Ok(Status::Done)
+}

@@ -1,0 +1,102 @@
+//! What changed between two releases.
+
+mod compare;
+mod formats;
+
+use serde::Serialize;
+
+pub use formats::Format;
+
+use crate::model::{Api, Version};
+use crate::parse::ParsedRelease;
+use crate::semantics;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Report {
+    pub from: String,
+    pub to: String,
+    pub new_functions: Vec<Entry>,
+    pub new_types: Vec<Entry>,
+    pub new_constants: Vec<Entry>,
+    pub moved_names: Vec<Entry>,
+    pub changed_signatures: Vec<Entry>,
+    pub changed_layouts: Vec<Entry>,
+    pub changed_values: Vec<Entry>,
+    pub deprecated: Vec<Entry>,
+    pub removed: Vec<Entry>,
+    pub pointers_without_rule: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Entry {
+    pub name: String,
+    pub header: String,
+    pub detail: String,
+    /// A rule to paste.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub toml: Option<String>,
+}
+
+impl Report {
+    /// `releases` are oldest first, and have both versions among them.
+    pub fn between(releases: &[ParsedRelease], from: Version, to: Version) -> Self {
+        let mut report = Self { from: from.to_string(), to: to.to_string(), ..Self::default() };
+        compare::releases(&as_of(releases, from), &as_of(releases, to), &mut report);
+        report
+    }
+
+    /// Adds the model's unclassified pointers.
+    pub fn add_pointers(&mut self, api: &Api) {
+        self.pointers_without_rule.extend(semantics::unclassified(api).into_iter().map(|open| {
+            let function = api.functions.values().find(|function| function.name == open.item);
+            let origin = function
+                .map(|f| &f.origin)
+                .or(api.types.get(&open.item).map(|named| &named.origin));
+            Entry {
+                header: origin.map(|origin| origin.header.clone()).unwrap_or_default(),
+                name: open.item,
+                detail: open.pointer,
+                toml: Some(open.toml),
+            }
+        }));
+    }
+
+    /// Each list with its heading, in reading order.
+    pub fn sections(&self) -> [(&'static str, &[Entry]); 10] {
+        [
+            ("New functions", &self.new_functions),
+            ("New types", &self.new_types),
+            ("New constants", &self.new_constants),
+            ("Names that moved", &self.moved_names),
+            ("Changed signatures", &self.changed_signatures),
+            ("Changed layouts", &self.changed_layouts),
+            ("Changed values", &self.changed_values),
+            ("Deprecated", &self.deprecated),
+            ("Removed from the headers, and still bound", &self.removed),
+            ("Pointers that need a rule", &self.pointers_without_rule),
+        ]
+    }
+
+    pub fn mentions_header(&self, file: &str) -> bool {
+        self.sections().iter().flat_map(|(_, entries)| *entries).any(|entry| entry.header == file)
+    }
+}
+
+/// The release, with each header that it lacks taken from the last one before it that has it.
+fn as_of(releases: &[ParsedRelease], version: Version) -> ParsedRelease {
+    let mut view = ParsedRelease::default();
+    for release in releases.iter().rev().filter(|release| release.version <= version) {
+        let mut api = release.api.clone();
+        api.functions.retain(|_, item| !view.has_header(&item.origin.header));
+        api.types.retain(|_, item| !view.has_header(&item.origin.header));
+        api.constants.retain(|_, item| !view.has_header(&item.origin.header));
+        let renames =
+            release.renames.iter().filter(|(_, symbol)| api.functions.contains_key(*symbol));
+        view.renames.extend(renames.map(|(name, symbol)| (name.clone(), symbol.clone())));
+        view.api.functions.append(&mut api.functions);
+        view.api.types.append(&mut api.types);
+        view.api.constants.append(&mut api.constants);
+        view.api.releases.append(&mut api.releases);
+    }
+    view
+}

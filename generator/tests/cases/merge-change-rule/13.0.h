@@ -1,0 +1,1 @@
+#define CU_VALUE 2

@@ -1,0 +1,2 @@
+CUresult cuFirst(CUunknown value);
+CUresult cuSecond(int value)

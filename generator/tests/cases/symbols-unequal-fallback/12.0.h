@@ -1,0 +1,1 @@
+CUresult cuTime(float ms);

@@ -1,0 +1,2 @@
+#define cuTime cuTime_v2
+CUresult cuTime(double ms);

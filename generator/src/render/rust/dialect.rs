@@ -1,0 +1,84 @@
+//! What a function's name means in each public module.
+
+use crate::model::{Api, Function, Lifespan, PerThread, PlainName};
+
+/// A major version and a stream mode. Each has a module.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Dialect {
+    pub major: u32,
+    pub per_thread: bool,
+}
+
+/// Everything that decides the Rust function behind a name.
+#[derive(Clone, Copy)]
+pub struct Binding<'a> {
+    pub function: &'a Function,
+    pub fallback: Option<&'a Function>,
+    /// Set only where the stream mode makes a difference.
+    pub per_thread: bool,
+    pub is_deprecated: bool,
+}
+
+impl Dialect {
+    pub fn root(api: &Api) -> Self {
+        Self { major: api.package.default_major, per_thread: false }
+    }
+
+    /// The dialect of the module that this one's module lies in and globs.
+    pub fn parent(self, api: &Api) -> Self {
+        if self.per_thread { Self { per_thread: false, ..self } } else { Self::root(api) }
+    }
+
+    /// A major's module does not warn of what only a later major deprecated or dropped. The root
+    /// warns of everything.
+    pub fn warns_of(self, api: &Api, lifespan: &Lifespan) -> bool {
+        let mut releases = lifespan.deprecated.iter().chain(&lifespan.removed);
+        releases
+            .any(|release| release.major <= self.major || self.major == api.package.default_major)
+    }
+
+    /// The meaning of [`Function::name`].
+    pub fn exact<'a>(self, api: &Api, function: &'a Function) -> Binding<'a> {
+        Binding {
+            function,
+            fallback: None,
+            per_thread: self.per_thread && function.per_thread.is_some(),
+            is_deprecated: self.warns_of(api, &function.origin.lifespan),
+        }
+    }
+
+    pub fn plain<'a>(self, api: &'a Api, name: &PlainName) -> Option<Binding<'a>> {
+        let symbol = name.symbols.at(self.major);
+        let fallback = name.fallback.as_ref().filter(|&fallback| fallback != symbol);
+        let fallback = fallback.and_then(|fallback| api.functions.get(fallback));
+        Some(Binding { fallback, ..self.exact(api, api.functions.get(symbol)?) })
+    }
+
+    /// Every function name with its meaning.
+    pub fn bindings(self, api: &Api) -> impl Iterator<Item = (&str, Binding<'_>)> {
+        let exact = api.functions.values().map(move |f| (f.name.as_str(), self.exact(api, f)));
+        let plain = api.plain_names.values();
+        exact
+            .chain(plain.filter_map(move |name| Some((name.name.as_str(), self.plain(api, name)?))))
+    }
+}
+
+impl<'a> Binding<'a> {
+    /// The symbol that it looks up for `function`, which is its own or its fallback.
+    pub fn symbol_of(&self, function: &'a Function) -> &'a str {
+        match &function.per_thread {
+            Some(PerThread::Twin { symbol, .. }) if self.per_thread => symbol,
+            _ => &function.symbol,
+        }
+    }
+}
+
+impl PartialEq for Binding<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |binding: &Self| {
+            let fallback = binding.fallback.map(|function| &function.symbol);
+            (&binding.function.symbol, fallback, binding.per_thread, binding.is_deprecated)
+        };
+        key(self) == key(other)
+    }
+}

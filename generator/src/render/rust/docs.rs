@@ -1,0 +1,175 @@
+//! Doc comments. They state facts about the declarations, and none of the headers' prose.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use super::dialect::Binding;
+use super::source::Doc;
+use super::symbol_table::first_release;
+use crate::model::{
+    Api, Constant, Direction, Extent, Function, FunctionType, Origin, Parameter, PerThread,
+    PointerUse, RecordKind, TypeDef, TypeKind,
+};
+
+pub struct Docs<'a> {
+    api: &'a Api,
+    /// By symbol: each plain name that means it, with the majors under which it does.
+    plain_names: BTreeMap<&'a str, BTreeMap<&'a str, Vec<u32>>>,
+}
+
+impl<'a> Docs<'a> {
+    pub fn new(api: &'a Api) -> Self {
+        let mut plain_names: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
+        for plain in api.plain_names.values() {
+            for (major, symbol) in plain.symbols.iter() {
+                let names = plain_names.entry(symbol.as_str()).or_default();
+                names.entry(plain.name.as_str()).or_default().push(major);
+            }
+        }
+        Self { api, plain_names }
+    }
+
+    pub fn function(&self, name: &str, binding: &Binding) -> Doc {
+        let function = binding.function;
+        let symbol = binding.symbol_of(function);
+        let mut facts = vec![self.availability(binding)];
+        facts.extend(self.plain_names.get(function.symbol.as_str()).into_iter().flatten().map(
+            |(plain, majors)| format!("It is what `{plain}` means in CUDA {}.", join(majors)),
+        ));
+        facts.extend(stream_mode(binding));
+        facts.extend(binding.fallback.map(|fallback| {
+            format!("If the symbol is missing, `{name}` calls `{}`.", binding.symbol_of(fallback))
+        }));
+        facts.extend(self.results(function));
+        facts.extend(self.api.docs_link(&function.origin).map(|link| {
+            let escape = |c: char| match c {
+                '<' | '>' | '\0'..=' ' => format!("%{:02X}", u32::from(c)),
+                _ => c.to_string(),
+            };
+            format!("<{}>", link.chars().map(escape).collect::<String>())
+        }));
+
+        let pointers: Vec<_> = function.signature.parameters.iter().filter_map(pointer).collect();
+        Doc::new(&format!("Calls `{symbol}`."))
+            .c_code(&format!("{};", function.signature.c_prototype(&function.symbol)))
+            .list(&facts)
+            .paragraph("# Safety")
+            .paragraph("The C function's contract applies.")
+            .list(&pointers)
+    }
+
+    fn availability(&self, binding: &Binding) -> String {
+        let function = binding.function;
+        let entry_point = match &function.per_thread {
+            Some(PerThread::Twin { entry_point, .. }) if binding.per_thread => entry_point,
+            _ => &function.entry_point,
+        };
+        let Some(entry_point) = entry_point else { return self.history(&function.origin) };
+        let since = first_release(self.api, function, Some(entry_point));
+        let history = self.history_since(&function.origin, &since.to_string());
+        format!("{history} Its pointer type is `{}`.", entry_point.typedef)
+    }
+
+    fn results(&self, function: &Function) -> Option<String> {
+        let library = self.api.library(&function.origin)?;
+        let mut sentences = Vec::new();
+        if !function.result_codes.is_empty() {
+            let codes = function.result_codes.iter().map(|code| format!("`{code}`"));
+            sentences.push(format!("Its documented results are {}.", join(codes)));
+        }
+        if library.error_text.contains(&function.symbol) {
+            sentences.push("Where the library gives no text, this gives the code's name.".into());
+        } else if self.api.definition(&function.signature.returns)
+            != super::results::enum_of(self.api, library)
+        {
+            sentences.push("Without the symbol it does nothing, and any result is zero.".into());
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    pub fn definition(&self, definition: &TypeDef, major: u32) -> Doc {
+        let name = &definition.name;
+        let what = match &definition.kind {
+            TypeKind::Alias(targets) => {
+                let differs =
+                    if targets.varies() { format!(", as in CUDA {major}") } else { "".into() };
+                format!("`typedef {}`{differs}.", targets.at(major).c_declaration(name))
+            }
+            TypeKind::Enum(_) => "A C enum, which may also hold values that have no name.".into(),
+            TypeKind::Opaque => "An opaque struct; a pointer to it is a handle.".into(),
+            TypeKind::Record(record) => {
+                let kind = if record.kind == RecordKind::Union { "union" } else { "struct" };
+                let place = record.parent.as_ref().map(|parent| format!(" inside `{parent}`"));
+                let (place, size, align) = (place.unwrap_or_default(), record.size, record.align);
+                format!("A {kind}{place} of {size} bytes, aligned to {align}.")
+            }
+        };
+        Doc::new(&format!("{what} {}", self.history(&definition.origin)))
+    }
+
+    pub fn constant(&self, constant: &Constant) -> Doc {
+        let mut text = self.history(&constant.origin);
+        if constant.values.varies() {
+            let values =
+                constant.values.iter().map(|(major, value)| format!("`{value}` in CUDA {major}"));
+            text += &format!(" It is {}.", join(values));
+        }
+        Doc::new(&text)
+    }
+
+    pub fn function_type(&self, function_type: &FunctionType) -> Doc {
+        Doc::new(&format!("A pointer to an entry point. {}", self.history(&function_type.origin)))
+    }
+
+    fn history(&self, origin: &Origin) -> String {
+        self.history_since(origin, &self.api.since(origin))
+    }
+
+    fn history_since(&self, origin: &Origin, since: &str) -> String {
+        let mut text = format!("Since CUDA {since}");
+        if let Some(feature) = self.api.header(origin).and_then(|header| header.feature.as_ref()) {
+            text += &format!(", with the feature `{feature}`");
+        }
+        text + if origin.windows_only { ", on Windows only." } else { "." }
+    }
+}
+
+fn stream_mode(binding: &Binding) -> Option<String> {
+    Some(match (binding.function.per_thread.as_ref()?, binding.per_thread) {
+        (PerThread::Twin { .. }, true) => "It uses the per-thread default stream.".into(),
+        (PerThread::Twin { symbol, .. }, false) => format!("In `per_thread` it calls `{symbol}`."),
+        (PerThread::Flag { parameter, adds, .. }, _) => format!(
+            "In `per_thread` it adds `{adds}` to `{parameter}`, unless that picks a stream mode."
+        ),
+    })
+}
+
+fn pointer(parameter: &Parameter) -> Option<String> {
+    let PointerUse { direction, nullable, extent, retained, .. } = parameter.pointer.as_ref()?;
+    let verb = match direction {
+        Direction::In => "reads",
+        Direction::Out => "writes",
+        Direction::InOut => "reads and writes",
+    };
+    let amount = match extent {
+        Extent::Fixed(1) => "one element".to_owned(),
+        Extent::Fixed(count) => format!("{count} elements"),
+        Extent::Elements(count) => format!("`{count}` elements"),
+        Extent::Bytes(count) => format!("`{count}` bytes"),
+        Extent::AtLeast { count, less: 0 } => format!("`{count}` elements"),
+        Extent::AtLeast { count, less } => format!("`{count} - {less}` elements"),
+        Extent::Terminated => "up to a terminating zero".to_owned(),
+        Extent::Unchecked => "memory".to_owned(),
+        Extent::Address => return None,
+    };
+    let later = if *retained { ", also after it has returned" } else { "" };
+    let null = if *nullable { ", which may be null" } else { "" };
+    Some(format!("It {verb} {amount} at `{}`{null}{later}.", parameter.name))
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn join(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}

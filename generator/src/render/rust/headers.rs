@@ -1,0 +1,217 @@
+//! A private module for each header, with a file for each kind of item and each group of functions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use heck::ToSnakeCase;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::dialect::{Binding, Dialect};
+use super::docs::Docs;
+use super::functions::Functions;
+use super::items::{Scope, names};
+use super::source::Doc;
+use super::{Sources, libraries, results};
+use crate::error::Result;
+use crate::model::{Api, Constant, FunctionType, Origin, TypeDef, TypeKind};
+
+/// What the root needs in order to declare a header's module.
+pub struct HeaderModule {
+    pub name: Ident,
+    pub condition: Option<TokenStream>,
+}
+
+enum Item<'a> {
+    Type(&'a TypeDef),
+    Constant(&'a Constant),
+    FunctionType(&'a FunctionType),
+    Function(&'a str, Binding<'a>),
+}
+
+/// The items of one module, by the name of their file.
+struct Contents<'a> {
+    origin: &'a Origin,
+    files: BTreeMap<String, Vec<Item<'a>>>,
+}
+
+/// The `cfg` of an item. Items for Windows are documented everywhere.
+pub fn condition(api: &Api, origin: &Origin) -> Option<TokenStream> {
+    match (api.header(origin).and_then(|header| header.feature.as_ref()), origin.windows_only) {
+        (Some(feature), true) => Some(quote!(#[cfg(all(feature = #feature, any(windows, doc)))])),
+        (Some(feature), false) => Some(quote!(#[cfg(feature = #feature)])),
+        (None, true) => Some(quote!(#[cfg(any(windows, doc))])),
+        (None, false) => None,
+    }
+}
+
+pub fn render(api: &Api, sources: &mut Sources) -> Result<Vec<HeaderModule>> {
+    let writer = Writer::new(api);
+    let mut modules = Vec::new();
+    for (module, Contents { origin, files }) in sort_items(api) {
+        for (file, items) in &files {
+            sources.add(&format!("{module}/{file}.rs"), writer.file(items))?;
+        }
+        let platform = if origin.windows_only { " for Windows" } else { "" };
+        let doc = Doc::new(&format!("What `{}` declares{platform}.", origin.header)).inner();
+        let files: Vec<_> = files.keys().map(|file| names::item(file)).collect();
+        let items = quote!(#doc #(mod #files;)* #(pub use #files::*;)*);
+        sources.add(&format!("{module}/mod.rs"), items)?;
+        modules
+            .push(HeaderModule { name: names::item(&module), condition: condition(api, origin) });
+    }
+    Ok(modules)
+}
+
+fn sort_items(api: &Api) -> BTreeMap<String, Contents<'_>> {
+    let mut modules = BTreeMap::new();
+    let mut place = |origin, file: &str, item| {
+        let contents = modules
+            .entry(module_name(origin))
+            .or_insert_with(|| Contents { origin, files: BTreeMap::new() });
+        contents.files.entry(file.to_owned()).or_default().push(item);
+    };
+
+    let mut enumerators = BTreeSet::new();
+    for definition in api.types.values() {
+        let file = match &definition.kind {
+            TypeKind::Enum(_) => "enums",
+            TypeKind::Record(_) | TypeKind::Opaque => "structs",
+            TypeKind::Alias(_) => "typedefs",
+        };
+        place(&definition.origin, file, Item::Type(definition));
+        if let TypeKind::Enum(enumeration) = &definition.kind {
+            let constants =
+                enumeration.enumerators.iter().filter_map(|name| api.constants.get(name));
+            for constant in constants.filter(|constant| enumerators.insert(&constant.name)) {
+                place(&constant.origin, "enumerators", Item::Constant(constant));
+            }
+        }
+    }
+    for constant in api.constants.values().filter(|constant| !enumerators.contains(&constant.name))
+    {
+        place(&constant.origin, "constants", Item::Constant(constant));
+    }
+    for function_type in api.function_types.values() {
+        place(&function_type.origin, "function_types", Item::FunctionType(function_type));
+    }
+    let bindings: BTreeMap<_, _> = Dialect::root(api).bindings(api).collect();
+    for (name, binding) in bindings {
+        let origin = &binding.function.origin;
+        place(origin, &functions_file(origin), Item::Function(name, binding));
+    }
+    modules
+}
+
+/// `cuda_gl_h` for `cudaGL.h`.
+fn module_name(origin: &Origin) -> String {
+    let platform = if origin.windows_only { "_windows" } else { "" };
+    ascii_name(&format!("{}{platform}", origin.header))
+}
+
+/// `fn_mem` for the group `CUDA_MEM`, whose first word names the library.
+fn functions_file(origin: &Origin) -> String {
+    match origin.group.as_deref() {
+        Some(group) => ascii_name(&format!("fn_{}", group.strip_prefix("CUDA_").unwrap_or(group))),
+        None => "functions".into(),
+    }
+}
+
+/// Rust looks for a module's file only if its name is ASCII.
+fn ascii_name(text: &str) -> String {
+    names::item(&text.replace(|c: char| !c.is_ascii(), "_").to_snake_case()).to_string()
+}
+
+struct Writer<'a> {
+    api: &'a Api,
+    docs: Docs<'a>,
+    /// By the name of an enum, the macros that stand for its values.
+    enum_macros: BTreeMap<&'a str, Vec<&'a Constant>>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(api: &'a Api) -> Self {
+        let mut enum_macros: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for constant in api.constants.values().filter(|constant| constant.is_macro) {
+            if let Some(definition) = api.definition(&constant.ty) {
+                enum_macros.entry(definition.name.as_str()).or_default().push(constant);
+            }
+        }
+        Self { api, docs: Docs::new(api), enum_macros }
+    }
+
+    /// Imports are by name, since a glob of the crate in every file would slow its build.
+    fn file(&self, items: &[Item]) -> TokenStream {
+        let scope = Scope::new(self.api, "");
+        let body: TokenStream = items.iter().map(|item| self.item(&scope, item)).collect();
+
+        let mut mentioned = scope.mentioned();
+        let mut has_functions = false;
+        for item in items {
+            match item {
+                Item::Type(definition) => _ = mentioned.remove(&definition.name),
+                Item::Function(..) => has_functions = true,
+                Item::Constant(_) | Item::FunctionType(_) => {}
+            }
+        }
+        let ffi = scope.ffi_import();
+        let runtime = has_functions.then(|| {
+            quote!(
+                use crate::{libraries, runtime::Slot};
+            )
+        });
+        let types = mentioned.iter().map(|name| names::item(name));
+        let types = (!mentioned.is_empty()).then(|| quote!(use crate::{#(#types),*};));
+        quote!(#ffi #runtime #types #body)
+    }
+
+    fn item(&self, scope: &Scope<'a>, item: &Item) -> TokenStream {
+        let (doc, origin, item) = match *item {
+            Item::Type(definition) => {
+                let doc = self.docs.definition(definition, self.api.package.default_major);
+                (doc, &definition.origin, self.definition(scope, definition))
+            }
+            Item::Constant(constant) => {
+                (self.docs.constant(constant), &constant.origin, scope.constant(constant))
+            }
+            Item::FunctionType(pointer) => {
+                let (name, ty) =
+                    (names::item(&pointer.name), scope.function_pointer(&pointer.signature));
+                (self.docs.function_type(pointer), &pointer.origin, quote!(pub type #name = #ty;))
+            }
+            Item::Function(name, binding) => {
+                let functions = Functions { api: self.api, docs: &self.docs, scope };
+                if name == binding.function.name || binding.fallback.is_some() {
+                    return functions.definition(name, &binding).unwrap_or_default();
+                }
+                return functions.alias(name, &binding, &quote!(self));
+            }
+        };
+        let (doc, deprecation) = (doc.outer(), scope.deprecation(&origin.lifespan));
+        quote!(#doc #deprecation #item)
+    }
+
+    fn definition(&self, scope: &Scope<'a>, definition: &TypeDef) -> TokenStream {
+        let TypeKind::Enum(values) = &definition.kind else {
+            return typedef_of_enum(scope, definition, self.api.package.default_major)
+                .unwrap_or_else(|| scope.definition(definition));
+        };
+        let macros = self.enum_macros.get(definition.name.as_str()).map_or(&[][..], Vec::as_slice);
+        let enumeration = scope.enumeration(definition, values, macros);
+        let is_result = |library: &&_| results::enum_of(self.api, library) == Some(definition);
+        match libraries::in_use(self.api).find(is_result) {
+            Some(library) => {
+                let impls = results::impls(self.api, library, definition, values);
+                quote!(#[must_use = "this may be an error; `.ok()` makes it a `Result`"] #enumeration #impls)
+            }
+            None => enumeration,
+        }
+    }
+}
+
+/// Re-exports the enum from the root, where every module can reach it.
+pub fn typedef_of_enum(scope: &Scope, definition: &TypeDef, major: u32) -> Option<TokenStream> {
+    let TypeKind::Alias(targets) = &definition.kind else { return None };
+    let target = names::item(&scope.enum_behind(targets.at(major))?.name);
+    let name = names::item(&definition.name);
+    Some(quote!(#[doc(inline)] pub use crate::#target as #name;))
+}

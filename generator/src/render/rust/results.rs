@@ -1,0 +1,101 @@
+//! What sets a library's result enum apart: it is an error, and the functions that describe it
+//! fall back to its name.
+
+use std::ffi::CString;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+
+use super::items::{Scope, names};
+use crate::model::{Api, Enum, Library, Signature, Type, TypeDef};
+
+pub fn enum_of<'a>(api: &'a Api, library: &Library) -> Option<&'a TypeDef> {
+    Scope::new(api, "").enum_behind(&Type::named(&library.result))
+}
+
+/// Stands after the enum's definition.
+pub fn impls(api: &Api, library: &Library, result: &TypeDef, values: &Enum) -> TokenStream {
+    let name = names::item(&result.name);
+    let has_text = library.error_text.iter().any(|symbol| api.functions.contains_key(symbol));
+    let c_name = has_text.then(|| c_name(api, values));
+    quote! {
+        impl #name {
+            /// `Ok` for success, and any other code as the error, so that `?` works.
+            #[inline]
+            pub const fn ok(self) -> Result<(), Self> {
+                if self.0 == 0 { Ok(()) } else { Err(self) }
+            }
+
+            #c_name
+        }
+
+        /// The name, or the number if it is unknown.
+        impl ::core::fmt::Display for #name {
+            #[inline]
+            fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Debug::fmt(self, formatter)
+            }
+        }
+
+        impl ::std::error::Error for #name {}
+    }
+}
+
+fn c_name(api: &Api, values: &Enum) -> TokenStream {
+    let named = Scope::new(api, "").value_names(values);
+    let arms = named.into_iter().map(|(value, name)| {
+        let value = Literal::i128_unsuffixed(value);
+        let name = Literal::c_string(&CString::new(name).unwrap_or_default());
+        quote!(#value => #name,)
+    });
+    quote! {
+        #[inline]
+        pub(crate) const fn c_name(self) -> Option<&'static ::core::ffi::CStr> {
+            let value = match self.0 {
+                #(#arms)*
+                _ => return None,
+            };
+            Some(value)
+        }
+    }
+}
+
+/// Wraps the `call` of a function that gives the text for a result, through a pointer or as its
+/// return value. A function of another shape is left as it is.
+pub fn with_name_as_text(
+    api: &Api,
+    library: &Library,
+    signature: &Signature,
+    parameters: &[Ident],
+    call: TokenStream,
+) -> TokenStream {
+    let is_result =
+        |ty: &Type| api.definition(ty).is_some() && api.definition(ty) == enum_of(api, library);
+    let is_pointer = |ty: &Type| matches!(api.resolve(ty), Type::Pointer { .. });
+    let find = |wanted: &dyn Fn(&Type) -> bool| {
+        let position = signature.parameters.iter().position(|parameter| wanted(&parameter.ty));
+        position.map(|position| &parameters[position])
+    };
+    match (find(&is_result), find(&is_pointer)) {
+        (Some(code), Some(text)) if is_result(&signature.returns) => quote! {
+            let outcome = #call;
+            if outcome.0 == 0 || #text.is_null() {
+                return outcome;
+            }
+            let known = #code.c_name();
+            *#text = known.map_or(::core::ptr::null(), ::core::ffi::CStr::as_ptr);
+            if known.is_some() { Default::default() } else { outcome }
+        },
+        (Some(code), None) if is_pointer(&signature.returns) => {
+            let returns = Scope::new(api, "").ty(&signature.returns);
+            quote! {
+                let outcome: #returns = #call;
+                if outcome.is_null() {
+                    return #code.c_name().unwrap_or(c"unknown result code").as_ptr();
+                }
+                outcome
+            }
+        }
+        _ => call,
+    }
+}

@@ -1,0 +1,50 @@
+//! Explains the failures that the system words badly: glibc reports a library for another
+//! processor as a missing file.
+
+use std::env;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// Each processor as Rust, ELF and PE know it.
+const PROCESSORS: [(&str, u16, u16); 6] = [
+    ("x86_64", 62, 0x8664),
+    ("aarch64", 183, 0xaa64),
+    ("x86", 3, 0x14c),
+    ("arm", 40, 0x1c4),
+    ("powerpc64", 21, 0x1f0),
+    ("riscv64", 243, 0x5064),
+];
+
+/// What is wrong with the library at `path`, which did not open, if its first bytes tell.
+pub(super) fn diagnose(path: &Path) -> Option<String> {
+    if path.parent() != Some(Path::new("")) {
+        return fault(path).map(|fault| format!("the file {fault}"));
+    }
+    let folders = env::var_os(if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" })?;
+    env::split_paths(&folders).find_map(|folder| {
+        let file = folder.join(path);
+        fault(&file).map(|fault| format!("{} {fault}", file.to_string_lossy()))
+    })
+}
+
+fn fault(file: &Path) -> Option<String> {
+    let mut buffer = [0; 1024];
+    let length = File::open(file).ok()?.read(&mut buffer).ok()?;
+    let start = &buffer[..length];
+    let word = |at: usize| Some(u16::from_le_bytes([*start.get(at)?, *start.get(at + 1)?]));
+    let processor = match start {
+        [] => return Some("is empty".into()),
+        [0x7f, b'E', b'L', b'F', ..] => {
+            let machine = word(18)?;
+            PROCESSORS.iter().find(|processor| processor.1 == machine)
+        }
+        [b'M', b'Z', ..] => {
+            let machine = word(usize::from(word(60)?) + 4)?;
+            PROCESSORS.iter().find(|processor| processor.2 == machine)
+        }
+        _ => return None,
+    };
+    let (theirs, ours) = (processor.map_or("an unknown one", |known| known.0), env::consts::ARCH);
+    (theirs != ours).then(|| format!("is for another processor: {theirs}, not {ours}"))
+}

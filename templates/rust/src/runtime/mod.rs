@@ -1,0 +1,17 @@
+//! Loads the libraries and finds their symbols. Nothing here names a generated function or type.
+
+#[macro_use]
+mod enum_traits;
+mod bad_file;
+mod library;
+mod loader;
+mod names;
+mod slot;
+mod version;
+
+pub use library::{Library, LoadError};
+pub(crate) use loader::{Attempts, Loaded, Loader};
+pub(crate) use names::Dialect;
+pub use names::Symbol;
+pub(crate) use slot::Slot;
+pub use version::Version;

@@ -1,0 +1,46 @@
+//! Where a function keeps the address of its symbol.
+
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicPtr, Ordering};
+use std::{mem, ptr};
+
+use super::Loader;
+
+/// Stands for a symbol that was looked for in vain. No function has this address.
+const MISSING: usize = 1;
+
+/// Starts as zero and holds no name, so that a function that nobody calls adds nothing to a binary.
+pub(crate) struct Slot(AtomicPtr<c_void>);
+
+impl Slot {
+    pub(crate) const fn new() -> Self {
+        Self(AtomicPtr::new(ptr::null_mut()))
+    }
+
+    /// The function, or the result code of a call that cannot be made.
+    ///
+    /// # Safety
+    ///
+    /// `F` is the symbol's function pointer type, and each use of a slot names the same symbol.
+    #[inline]
+    pub(crate) unsafe fn get<F>(&self, loader: &Loader, symbol: &str) -> Result<F, u32> {
+        let mut address = self.0.load(Ordering::Acquire);
+        if address as usize <= MISSING {
+            address = self.fill(loader, symbol)?;
+        }
+        // SAFETY: this is the symbol's address, and the caller vouches for its type.
+        Ok(unsafe { mem::transmute_copy(&address) })
+    }
+
+    /// Threads that race here find and store the same address.
+    #[cold]
+    fn fill(&self, loader: &Loader, symbol: &str) -> Result<*mut c_void, u32> {
+        let library = loader.load().as_ref().map_err(|_| loader.no_library)?;
+        if self.0.load(Ordering::Relaxed) as usize == MISSING {
+            return Err(loader.no_symbol);
+        }
+        let address = library.address(symbol);
+        self.0.store(address.unwrap_or(MISSING as *mut c_void), Ordering::Release);
+        address.ok_or(loader.no_symbol)
+    }
+}

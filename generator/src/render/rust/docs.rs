@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::dialect::Binding;
+use super::results;
 use super::source::Doc;
 use super::symbol_table::first_release;
 use crate::model::{
@@ -29,7 +30,7 @@ impl<'a> Docs<'a> {
         Self { api, plain_names }
     }
 
-    pub fn function(&self, name: &str, binding: &Binding) -> Doc {
+    pub fn function(&self, binding: &Binding) -> Doc {
         let function = binding.function;
         let symbol = binding.symbol_of(function);
         let mut facts = vec![self.availability(binding)];
@@ -38,7 +39,10 @@ impl<'a> Docs<'a> {
         ));
         facts.extend(stream_mode(binding));
         facts.extend(binding.fallback.map(|fallback| {
-            format!("If the symbol is missing, `{name}` calls `{}`.", binding.symbol_of(fallback))
+            format!(
+                "Where that symbol is missing, it calls the symbol `{}`.",
+                binding.symbol_of(fallback)
+            )
         }));
         facts.extend(self.results(function));
         facts.extend(self.api.docs_link(&function.origin).map(|link| {
@@ -79,9 +83,7 @@ impl<'a> Docs<'a> {
         }
         if library.error_text.contains(&function.symbol) {
             sentences.push("Where the library gives no text, this gives the code's name.".into());
-        } else if self.api.definition(&function.signature.returns)
-            != super::results::enum_of(self.api, library)
-        {
+        } else if !results::is_result(self.api, library, &function.signature.returns) {
             sentences.push("Without the symbol it does nothing, and any result is zero.".into());
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))
@@ -99,9 +101,9 @@ impl<'a> Docs<'a> {
             TypeKind::Opaque => "An opaque struct; a pointer to it is a handle.".into(),
             TypeKind::Record(record) => {
                 let kind = if record.kind == RecordKind::Union { "union" } else { "struct" };
-                let place = record.parent.as_ref().map(|parent| format!(" inside `{parent}`"));
+                let place = record.parent.as_ref().map(|parent| format!(", inside `{parent}`"));
                 let (place, size, align) = (place.unwrap_or_default(), record.size, record.align);
-                format!("A {kind}{place} of {size} bytes, aligned to {align}.")
+                format!("A {kind} of {size} bytes, aligned to {align}{place}.")
             }
         };
         Doc::new(&format!("{what} {}", self.history(&definition.origin)))

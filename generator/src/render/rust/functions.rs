@@ -1,13 +1,29 @@
 //! The free functions, each of which finds its symbol on its first call.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::dialect::Binding;
 use super::docs::Docs;
 use super::items::{Scope, names, number};
 use super::{libraries, results};
-use crate::model::{Api, Library, PerThread, Signature, Type, Value};
+use crate::model::{Api, Library, PerThread, Signature, Value};
+
+/// Makes the run time able to pass as many arguments as each function has.
+pub fn arities(api: &Api) -> TokenStream {
+    let counts: BTreeSet<_> =
+        api.functions.values().map(|f| f.signature.parameters.len()).collect();
+    let impls = counts.into_iter().map(|count| {
+        let elements = (1..=count).map(|position| format_ident!("A{position}"));
+        quote!(arguments!(#(#elements),*);)
+    });
+    quote! {
+        //! The numbers of arguments that the functions take.
+        #(#impls)*
+    }
+}
 
 /// Writes functions for one Rust module, which must import `Slot`.
 pub struct Functions<'a> {
@@ -36,7 +52,7 @@ impl Functions<'_> {
             )
         });
 
-        let doc = self.docs.function(name, binding).outer();
+        let doc = self.docs.function(binding).outer();
         let symbol = binding.symbol_of(function);
         let alias = (symbol != name).then(|| quote!(#[doc(alias = #symbol)]));
         let deprecation = self.scope.deprecation(&function.origin.lifespan);
@@ -71,7 +87,7 @@ impl Functions<'_> {
         let free = |name: &String| {
             let is_taken = self.api.constants.contains_key(name)
                 || self.api.types.contains_key(name)
-                || ["SLOT", "FALLBACK", "function", "known", "outcome"].contains(&name.as_str());
+                || ["SLOT", "FALLBACK", "known", "outcome"].contains(&name.as_str());
             if is_taken { format!("{name}_") } else { name.clone() }
         };
         let spellings: Vec<_> = signature.parameters.iter().map(|p| free(&p.name)).collect();
@@ -80,27 +96,27 @@ impl Functions<'_> {
 
     fn call(&self, binding: &Binding, library: &Library, parameters: &[Ident]) -> TokenStream {
         let loader = libraries::loader(library);
-        let inferred = parameters.iter().map(|_| quote!(_));
-        let pointer = quote!(unsafe extern "C" fn(#(#inferred),*) -> _);
-        let symbol = binding.symbol_of(binding.function);
-        let fallback = binding.fallback.map(|fallback| {
-            let symbol = binding.symbol_of(fallback);
-            quote!(.or_else(|_| FALLBACK.get(&#loader, #symbol)))
-        });
-        let returns = &binding.function.signature.returns;
-        let failure = match self.scope.enum_behind(returns) {
-            Some(result) if Some(result) == results::enum_of(self.api, library) => {
-                let constructor = self.scope.ty(returns);
-                quote!(Err(code) => #constructor(code))
-            }
-            _ if *self.api.resolve(returns) == Type::Void => quote!(Err(_) => ()),
-            _ => quote!(Err(_) => ::core::mem::zeroed()),
+        let arguments = match parameters {
+            [only] => quote!((#only,)),
+            _ => quote!((#(#parameters),*)),
         };
-        quote! {
-            match SLOT.get::<#pointer>(&#loader, #symbol) #fallback {
-                Ok(function) => function(#(#parameters),*),
-                #failure,
+        let target = |function| {
+            let symbol = binding.symbol_of(function);
+            quote!(&libraries::#loader, #symbol, #arguments)
+        };
+        let (own, fallback) = (target(binding.function), binding.fallback.map(target));
+        let returns = &binding.function.signature.returns;
+        if !results::is_result(self.api, library, returns) {
+            let fallback =
+                fallback.map(|fallback| quote!(.or_else(|_| FALLBACK.try_call(#fallback))));
+            return quote!(SLOT.try_call(#own) #fallback.unwrap_or(::core::mem::zeroed()));
+        }
+        let result = self.scope.ty(returns);
+        match fallback {
+            Some(fallback) => {
+                quote!(#result(SLOT.try_call(#own).unwrap_or_else(|_| FALLBACK.call(#fallback))))
             }
+            None => quote!(#result(SLOT.call(#own))),
         }
     }
 

@@ -18,13 +18,8 @@ pub fn in_use(api: &Api) -> impl Iterator<Item = &Library> {
     api.libraries.iter().filter(has_header)
 }
 
-/// The path of the library's `Loader`.
-pub fn loader(library: &Library) -> TokenStream {
-    let name = loader_name(library);
-    quote!(libraries::#name)
-}
-
-fn loader_name(library: &Library) -> Ident {
+/// The name of the library's `Loader`.
+pub fn loader(library: &Library) -> Ident {
     names::item(&library.name.to_shouty_snake_case())
 }
 
@@ -50,7 +45,7 @@ pub fn render(api: &Api, sources: &mut Sources) -> Result<()> {
         };
         sources.add_text(&format!("libraries/{file}"), text);
 
-        let (module, name) = (names::item(&library.name), loader_name(library));
+        let (module, name) = (names::item(&library.name), loader(library));
         let (no_library, no_symbol) = (number(library.no_library), number(library.no_symbol));
         let condition = condition(api, library);
         modules.push(quote!(#condition mod #module;));
@@ -94,7 +89,7 @@ pub fn load_functions(api: &Api, dialect: Dialect) -> TokenStream {
             #doc
             #condition
             pub fn #name() -> Result<Library, LoadError> {
-                Library::load(&#loader, Dialect { major: #major, per_thread: #per_thread })
+                Library::load(&libraries::#loader, Dialect::new(#major, #per_thread))
             }
         }
     });

@@ -51,6 +51,7 @@ fn crate_root(api: &Api, headers: &[HeaderModule]) -> TokenStream {
 
         #[macro_use]
         mod runtime;
+        mod arities;
         mod libraries;
         mod symbols;
 

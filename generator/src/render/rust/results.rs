@@ -13,6 +13,10 @@ pub fn enum_of<'a>(api: &'a Api, library: &Library) -> Option<&'a TypeDef> {
     Scope::new(api, "").enum_behind(&Type::named(&library.result))
 }
 
+pub fn is_result(api: &Api, library: &Library, ty: &Type) -> bool {
+    enum_of(api, library).is_some_and(|result| api.definition(ty) == Some(result))
+}
+
 /// Stands after the enum's definition.
 pub fn impls(api: &Api, library: &Library, result: &TypeDef, values: &Enum) -> TokenStream {
     let name = names::item(&result.name);
@@ -69,8 +73,7 @@ pub fn with_name_as_text(
     parameters: &[Ident],
     call: TokenStream,
 ) -> TokenStream {
-    let is_result =
-        |ty: &Type| api.definition(ty).is_some() && api.definition(ty) == enum_of(api, library);
+    let is_result = |ty: &Type| is_result(api, library, ty);
     let is_pointer = |ty: &Type| matches!(api.resolve(ty), Type::Pointer { .. });
     let find = |wanted: &dyn Fn(&Type) -> bool| {
         let position = signature.parameters.iter().position(|parameter| wanted(&parameter.ty));

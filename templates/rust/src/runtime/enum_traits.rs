@@ -1,6 +1,9 @@
-/// Lets the values of a C enum combine as flags and convert to the listed integers.
+/// The traits of a C enum that are not derived: its values combine as flags, and convert to the
+/// listed integers.
 macro_rules! enum_traits {
     ($name:ident, $($integer:ty),*) => {
+        impl ::core::cmp::Eq for $name {}
+
         impl ::core::ops::BitOr for $name {
             type Output = Self;
 

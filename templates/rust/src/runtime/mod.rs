@@ -1,14 +1,17 @@
 //! Loads the libraries and finds their symbols. Nothing here names a generated function or type.
 
 #[macro_use]
-mod enum_traits;
+mod arguments;
 mod bad_file;
+#[macro_use]
+mod enum_traits;
 mod library;
 mod loader;
 mod names;
 mod slot;
 mod version;
 
+pub(crate) use arguments::Arguments;
 pub use library::{Library, LoadError};
 pub(crate) use loader::{Attempts, Loaded, Loader};
 pub(crate) use names::Dialect;

@@ -34,11 +34,15 @@ impl fmt::Display for Symbol {
 /// What decides the meaning of a name. Each public module has its own.
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
-    pub(crate) major: u32,
-    pub(crate) per_thread: bool,
+    major: u32,
+    per_thread: bool,
 }
 
 impl Dialect {
+    pub(crate) const fn new(major: u32, per_thread: bool) -> Self {
+        Self { major, per_thread }
+    }
+
     pub(super) fn symbol(self, name: &str) -> Option<Symbol> {
         let renamed = RENAMED.iter().rfind(|row| row.0 == name && row.1 <= self.major);
         self.in_stream_mode(renamed.map_or(name, |row| row.2))

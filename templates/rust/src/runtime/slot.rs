@@ -1,10 +1,10 @@
 //! Where a function keeps the address of its symbol.
 
 use std::ffi::c_void;
+use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
-use std::{mem, ptr};
 
-use super::Loader;
+use super::{Arguments, Loader};
 
 /// Stands for a symbol that was looked for in vain. No function has this address.
 const MISSING: usize = 1;
@@ -17,19 +17,37 @@ impl Slot {
         Self(AtomicPtr::new(ptr::null_mut()))
     }
 
-    /// The function, or the result code of a call that cannot be made.
+    /// Calls a function that returns the library's result code.
     ///
     /// # Safety
     ///
-    /// `F` is the symbol's function pointer type, and each use of a slot names the same symbol.
+    /// As for [`try_call`](Self::try_call).
     #[inline]
-    pub(crate) unsafe fn get<F>(&self, loader: &Loader, symbol: &str) -> Result<F, u32> {
+    pub(crate) unsafe fn call(&self, loader: &Loader, symbol: &str, with: impl Arguments) -> u32 {
+        // SAFETY: the caller's duty.
+        let (Ok(code) | Err(code)) = unsafe { self.try_call(loader, symbol, with) };
+        code
+    }
+
+    /// What the function returns, or the result code of a call that cannot be made.
+    ///
+    /// # Safety
+    ///
+    /// The types are those of the symbol's prototype, the call keeps its contract, and each use of
+    /// a slot names the same symbol.
+    #[inline]
+    pub(crate) unsafe fn try_call<R>(
+        &self,
+        loader: &Loader,
+        symbol: &str,
+        with: impl Arguments,
+    ) -> Result<R, u32> {
         let mut address = self.0.load(Ordering::Acquire);
         if address as usize <= MISSING {
             address = self.fill(loader, symbol)?;
         }
-        // SAFETY: this is the symbol's address, and the caller vouches for its type.
-        Ok(unsafe { mem::transmute_copy(&address) })
+        // SAFETY: this is the symbol's address; the rest is the caller's duty.
+        Ok(unsafe { with.pass_to(address) })
     }
 
     /// Threads that race here find and store the same address.

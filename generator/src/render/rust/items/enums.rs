@@ -38,7 +38,7 @@ impl<'a> Scope<'a> {
 
         quote! {
             #[repr(transparent)]
-            #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+            #[derive(Clone, Copy, Default, PartialEq, Hash)]
             pub struct #name(pub #repr);
 
             #constants

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span};
 
 /// Of every edition, since users write these names in theirs.
+#[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
     "_", "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
     "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if",
@@ -14,6 +15,7 @@ const KEYWORDS: &[&str] = &[
 ];
 
 /// Types and variables that the rendered code names, and that an item would hide.
+#[rustfmt::skip]
 const IN_USE: &[&str] = &[
     "Default",
     "From",

@@ -16,7 +16,7 @@ pub use pip::Pip;
 pub use toolkit::Toolkit;
 
 use crate::error::{Error, Problem, Result};
-use crate::manifest::{Manifest, Wheel};
+use crate::manifest::{Manifest, Release, Wheel, WheelName};
 use crate::model::Version;
 
 const DOWNLOADS_AT_ONCE: usize = 4;
@@ -51,22 +51,43 @@ pub type Progress<'a> = &'a (dyn Fn(Event, &Wheel) + Sync);
 
 /// Makes sure that the cache holds libclang and the headers of every release.
 pub fn fetch(manifest: &Manifest, cache: &Cache, progress: Progress<'_>) -> Result<Inputs> {
-    let mut releases: Vec<_> = manifest.releases.iter().map(|release| release.get_ref()).collect();
-    releases.sort_by_key(|release| release.version);
+    let mut releases: Vec<_> = manifest.releases.iter().collect();
+    releases.sort_by_key(|release| release.get_ref().version);
 
     let mut jobs = vec![(libclang_wheel(manifest)?, Part::Libraries)];
-    jobs.extend(releases.iter().flat_map(|r| &r.wheels).map(|wheel| (wheel, Part::Headers)));
+    let wheels = releases.iter().flat_map(|release| &release.get_ref().wheels);
+    jobs.extend(wheels.map(|wheel| (wheel, Part::Headers)));
     let folders = parallel::map(&jobs, DOWNLOADS_AT_ONCE, |&(wheel, part)| {
         cache.unpack(wheel, part, progress).map_err(|error| at_pin(error, manifest, wheel))
     });
     let mut folders = Error::gather(folders).map_err(without_repeats)?.into_iter();
 
     let libclang = libclang_in(folders.next().expect("the first job"), jobs[0].0)?;
-    let releases = releases.iter().map(|release| HeaderSet {
-        version: release.version,
-        include_dirs: folders.by_ref().take(release.wheels.len()).collect(),
+    let releases = releases.iter().map(|release| {
+        let Release { version, wheels } = release.get_ref();
+        let include_dirs = folders.by_ref().take(wheels.len()).collect();
+        let headers = HeaderSet { version: *version, include_dirs };
+        check_number(&headers, wheels)
+            .map_err(|problem| problem.at(manifest.locate(release.span())))?;
+        Ok(headers)
     });
-    Ok(Inputs { libclang, releases: releases.collect() })
+    Ok(Inputs { libclang, releases: Error::gather(releases)? })
+}
+
+/// Notices a mistyped release, such as 12.10 for 12.1, which would look like a great many changes.
+fn check_number(headers: &HeaderSet, wheels: &[Wheel]) -> Result<(), Problem> {
+    let pinned = headers.version;
+    let agrees = |name: WheelName| format!("{}.", name.version).starts_with(&format!("{pinned}."));
+    if wheels.iter().flat_map(Wheel::name).any(agrees) {
+        return Ok(());
+    }
+    match headers.include_dirs.iter().find_map(|folder| Toolkit::find(folder).ok()) {
+        Some(Toolkit { version, .. }) if version != pinned => {
+            Err(Problem::new(format!("release {pinned} pins the headers of CUDA {version}"))
+                .help(format!("write `version = \"{version}\"`, or pin a wheel of {pinned}")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Makes sure that the cache holds this host's libclang, and gives the library's path.

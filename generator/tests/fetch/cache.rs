@@ -111,6 +111,16 @@ fn a_changed_pin_is_not_served_from_a_warm_cache() {
 }
 
 #[test]
+fn a_release_that_pins_the_headers_of_another_is_refused() {
+    let index = Index::new();
+    let mut manifest = index.manifest(&["12.10"]);
+    let wheel = index.publish_release("12.1", "#define CUDA_VERSION 12010");
+    manifest.releases[0].get_mut().wheels = vec![wheel];
+    let error = fetch_quietly(&manifest, &index.cache()).unwrap_err();
+    assert_mentions(error, &["release 12.10 pins the headers of CUDA 12.1", "version = \"12.1\""]);
+}
+
+#[test]
 fn runs_at_once_download_each_wheel_once() {
     let index = Index::new();
     let manifest = index.manifest(&["12.9", "13.0"]);

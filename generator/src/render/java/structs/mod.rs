@@ -1,17 +1,166 @@
-//! Classes for structs and unions.
+//! Java classes for structs and unions, in LWJGL's style.
+//!
+//! `naming` decides which records have a class, `members` flattens a record into what the class
+//! shows, `accessors`, `pointers` and `set_forms` give those their methods, and `class` puts it all
+//! together for the template.
 
-use crate::error::Result;
-use crate::model::Api;
+mod accessors;
+mod class;
+mod definition;
+pub(super) mod layout;
+pub(super) mod lwjgl;
+mod members;
+pub(super) mod memory;
+mod naming;
+mod pointers;
+mod set_forms;
+pub(super) mod source;
+pub mod spelling;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::callbacks::{CallbackClass, Callbacks};
+use crate::error::{Error, Result};
+use crate::model::{Api, Origin, Record, Type, TypeKind};
 use crate::render::Files;
+use lwjgl::Lwjgl;
 
-pub struct Classes;
+/// The class of a struct or union. Its arrays are `{name}.Buffer`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StructClass {
+    pub package: String,
+    pub name: String,
+    /// The key in [`Api::types`] of the record that it lays out.
+    pub record: String,
+    /// What C programs call it.
+    pub c_name: String,
+    /// Whether its static `validate(long)` checks anything.
+    pub validates: bool,
+}
 
-impl Classes {
-    pub fn new(_api: &Api) -> Result<Self> {
-        Ok(Self)
+/// The classes that stand for C's structs, unions and function pointers.
+pub struct Classes<'a> {
+    api: &'a Api,
+    audience: Audience,
+    lwjgl: Lwjgl,
+    /// By record, or by the typedef that has a class apart from its record's.
+    structs: BTreeMap<&'a str, StructClass>,
+    callbacks: Callbacks<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Audience {
+    /// The structs of a library, which may grow, and whose pointers may lead to host memory.
+    Bindings,
+    /// A user's own structs, which may depend on nothing but LWJGL's core.
+    Mirror,
+}
+
+/// A class for each of a user's own records, by its path from the source root.
+pub fn mirror(api: &Api, package: &str) -> Result<Files> {
+    Classes::of_mirror(api, package).render()
+}
+
+impl<'a> Classes<'a> {
+    /// The classes of every header that Java binds.
+    pub fn new(api: &'a Api) -> Result<Self> {
+        let lwjgl = Lwjgl::built_in()?;
+        let structs = naming::of_bindings(api, &lwjgl);
+        let callbacks = Callbacks::new(api, &lwjgl.callbacks);
+        let mut classes = Self { api, audience: Audience::Bindings, lwjgl, structs, callbacks };
+
+        let validating: Vec<_> = (classes.structs.iter())
+            .filter(|(_, class)| pointers::validates(&classes, class))
+            .map(|(&key, _)| key)
+            .collect();
+        for key in validating {
+            classes.structs.entry(key).and_modify(|class| class.validates = true);
+        }
+        Ok(classes)
     }
 
+    /// The classes of a user's own header, whose namespaces become packages below `package`.
+    pub fn of_mirror(api: &'a Api, package: &str) -> Self {
+        Self {
+            api,
+            audience: Audience::Mirror,
+            lwjgl: Lwjgl::default(),
+            structs: naming::of_mirror(api, package),
+            callbacks: Callbacks::none(api),
+        }
+    }
+
+    /// The class of a struct or union, through any typedefs.
+    pub fn record(&self, ty: &Type) -> Option<&StructClass> {
+        typedef_chain(self.api, ty).find_map(|name| self.structs.get(name))
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = &StructClass> {
+        self.structs.values()
+    }
+
+    /// The class of a function pointer type, whether it has a typedef or is written inline.
+    pub fn callback(&self, ty: &Type) -> Option<&CallbackClass> {
+        self.callbacks.of(ty)
+    }
+
+    /// The source of every class and of their helpers, by its path from the source root.
     pub fn render(&self) -> Result<Files> {
-        Ok(Files::new())
+        let classes = self.records().map(|class| class::render(self, class));
+        let packages: BTreeSet<_> = self.records().map(|class| &class.package).collect();
+        let helpers = packages.into_iter().map(|package| class::render_helper(self, package));
+        let mut files: Files = Error::gather(classes.chain(helpers))?.into_iter().collect();
+        files.extend(self.callbacks.render()?);
+        Ok(files)
     }
+
+    /// The entries of `lwjgl/structs.toml` that match nothing. With fewer releases pinned than
+    /// LWJGL knew, there are some.
+    pub fn unused_lwjgl_entries(&self) -> Vec<String> {
+        let mut unused = self.callbacks.unused(&self.lwjgl.callbacks);
+        for (name, entry) in &self.lwjgl.structs {
+            match self.records().find(|class| class.name == *name) {
+                Some(class) => {
+                    let keys = entry.unused(&members::of(self, class));
+                    unused.extend(keys.iter().map(|key| format!("struct.{name}: {key}")));
+                }
+                None => unused.push(format!("struct.{name}")),
+            }
+        }
+        unused
+    }
+
+    fn layout(&self, class: &StructClass) -> &'a Record {
+        record_named(self.api, &class.record).expect("classes are made from records")
+    }
+}
+
+/// Whether Java binds the header that declares the item.
+pub(super) fn is_bound(api: &Api, origin: &Origin) -> bool {
+    api.header(origin).is_some_and(|header| header.java_class.is_some())
+}
+
+/// The name of `ty`, if it has one, and then each name that its typedefs lead to.
+pub(super) fn typedef_chain<'a>(api: &'a Api, ty: &'a Type) -> impl Iterator<Item = &'a str> {
+    let name_of = |ty: &'a Type| match ty {
+        Type::Named(name) => Some(name.as_str()),
+        _ => None,
+    };
+    std::iter::successors(name_of(ty), move |&name| match &api.types.get(name)?.kind {
+        TypeKind::Alias(targets) => name_of(targets.at(lwjgl::MAJOR)),
+        _ => None,
+    })
+}
+
+fn record_named<'a>(api: &'a Api, name: &str) -> Option<&'a Record> {
+    match &api.types.get(name)?.kind {
+        TypeKind::Record(record) => Some(record),
+        _ => None,
+    }
+}
+
+/// The record that `ty` is, if it has no name in C.
+fn anonymous<'a>(api: &'a Api, ty: &Type) -> Option<&'a Record> {
+    let Type::Named(name) = ty else { return None };
+    record_named(api, name).filter(|record| record.parent.is_some())
 }

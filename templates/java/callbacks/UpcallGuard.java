@@ -1,0 +1,43 @@
+package org.lwjgl.cuda;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.system.CallbackI;
+
+/**
+ * What a native function really calls: it passes the call on to the user's callback, and catches
+ * whatever that throws.
+ *
+ * <p>LWJGL's own handling depends on the core, the JDK and the thread. It may leave the exception
+ * pending while the driver goes on calling, or tell the driver that all went well.
+ */
+abstract class UpcallGuard<T extends CallbackI> implements CallbackI {
+    private volatile @Nullable T target;
+
+    UpcallGuard(@Nullable T target) {
+        this.target = target;
+    }
+
+    /** For a callback whose constructor needs the native function first. */
+    final void protect(T callback) {
+        target = callback;
+    }
+
+    final T target() {
+        return Objects.requireNonNull(target);
+    }
+
+    /** Has LWJGL make a native function that calls this object. */
+    final long register() {
+        return CallbackI.super.address();
+    }
+
+    static void report(Throwable thrown) {
+        try {
+            Thread thread = Thread.currentThread();
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
+        } catch (Throwable fromHandler) {
+            // The JVM, too, ignores what a handler throws.
+        }
+    }
+}

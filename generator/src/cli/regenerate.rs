@@ -11,6 +11,7 @@ use crate::fetch::{self, Cache, Inputs, Toolkit};
 use crate::manifest::Manifest;
 use crate::model::Api;
 use crate::sync::Target;
+use crate::upgrade::guard;
 use crate::{render, semantics};
 
 const POINTERS_NAMED: usize = 20;
@@ -51,6 +52,7 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
     if args.check {
         return output::check(&[target], context);
     }
+    guard::check(&out, &files, &project.manifest)?;
     output::write(&[target])?;
     summarize(&api);
     warn_of_pointers_without_a_rule(&api);
@@ -103,6 +105,7 @@ fn warn_of_pointers_without_a_rule(api: &Api) {
         count(open.len(), "pointer"),
         lines.join("\n    ")
     );
-    let help = "add a rule for each to a file in the manifest's `semantics`, like this one:";
+    let help = "add a rule like this for each, to a file that starts with `format = 1` and is listed in \
+                the manifest's `semantics`:";
     terminal::warning(Problem::new(message).help(format!("{help}\n{}", first.toml)));
 }

@@ -3,7 +3,6 @@
 mod archive;
 mod cache;
 mod checksum;
-pub(crate) mod parallel;
 mod pip;
 mod toolkit;
 
@@ -18,6 +17,7 @@ pub use toolkit::Toolkit;
 use crate::error::{Error, Problem, Result};
 use crate::manifest::{Manifest, Release, Wheel, WheelName};
 use crate::model::Version;
+use crate::parallel;
 
 const DOWNLOADS_AT_ONCE: usize = 4;
 

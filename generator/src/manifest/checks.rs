@@ -15,7 +15,7 @@ type Value<'a> = Spanned<DeValue<'a>>;
 type Check = fn(&str) -> Result<(), Problem>;
 
 /// The values that land in a path, in code or on a command line.
-const NAMES: [(&str, Check); 18] = [
+const NAMES: [(&str, Check); 19] = [
     ("package.version", names::semantic_version),
     ("package.java.package", names::java_package),
     ("library.name", names::c_identifier),
@@ -28,6 +28,7 @@ const NAMES: [(&str, Check); 18] = [
     ("header.feature", names::cargo_feature),
     ("header.java_class", names::java_class),
     ("header.java_windows_class", names::java_class),
+    ("rule.accept.version", names::semantic_version),
     ("rule.hidden.define", names::c_identifier),
     ("rule.*.reason", names::reason),
     ("libclang.wheel.*.file", pins::check_file),

@@ -26,9 +26,10 @@ use survey::Survey;
 use target::Target;
 
 use crate::error::{Error, Location, Result};
-use crate::fetch::{Inputs, parallel};
+use crate::fetch::Inputs;
 use crate::manifest::Manifest;
 use crate::model::{Api, Version};
+use crate::parallel;
 
 /// The macro by which a C program chooses the per-thread default stream.
 const PER_THREAD_MODE: &str = "CUDA_API_PER_THREAD_DEFAULT_STREAM";

@@ -34,7 +34,7 @@ fn check_names_each_difference_and_the_command_that_mends_it() {
     project.cubind(&mend).ends_with(0, &[]);
     project.cubind(&check).ends_with(0, &["up to date"]);
 
-    project.edit("my bindings/api.txt", "cuInit", "cuEdited");
+    project.edit("my bindings/rust/Cargo.toml", "0.1.0", "9.9.9");
     fs::remove_file(project.path("my bindings/NOTICE")).unwrap();
     project.edit("my bindings/.cubind-files", "NOTICE\n", "NOTICE\nold.txt\n");
     put(&project.path("my bindings/old.txt"), "written by an earlier run");
@@ -42,7 +42,7 @@ fn check_names_each_difference_and_the_command_that_mends_it() {
     let report = project.cubind(&check).ends_with(
         1,
         &[
-            "changed: my bindings/api.txt",
+            "changed: my bindings/rust/Cargo.toml",
             "missing: my bindings/NOTICE",
             "left-over: my bindings/old.txt",
             "\n    cubind regenerate --out 'my bindings'\n",
@@ -50,11 +50,26 @@ fn check_names_each_difference_and_the_command_that_mends_it() {
     );
     let report = report.to_string();
     let shows = |sign, name| report.lines().any(|l| l.trim().starts_with(sign) && l.contains(name));
-    assert!(shows('-', "cuEdited") && shows('+', "cuInit"), "{report}");
+    assert!(shows('-', "9.9.9") && shows('+', "0.1.0"), "{report}");
     assert_eq!(contents(&project.path("")), before);
 
     project.cubind(&mend).ends_with(0, &["2 files written", "1 removed"]);
     project.cubind(&check).ends_with(0, &[]);
+}
+
+#[test]
+fn the_guard_stops_a_removal_and_check_only_shows_it() {
+    let project = Project::new();
+    project.cubind(&["regenerate"]).ends_with(0, &[]);
+    let before = contents(&project.path("generated"));
+    project.edit(
+        FILE_NAME,
+        "[libclang]",
+        "[[rule.skip]]\nitem = 'cuInit'\nreason = 'No.'\n[libclang]",
+    );
+    project.cubind(&["regenerate", "--check"]).ends_with(1, &["changed: generated/api.txt"]);
+    project.cubind(&["regenerate"]).ends_with(2, &["`cuInit`", "[[rule.accept]]"]);
+    assert!(contents(&project.path("generated")) == before);
 }
 
 #[test]

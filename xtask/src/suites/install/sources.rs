@@ -7,17 +7,16 @@ use xshell::cmd;
 
 use crate::repo;
 
-/// The URL of a repository under `target/` whose one commit is the working tree.
+/// The URL of a repository under `target/` whose one commit is the working tree. The commit is new
+/// each time, so that cargo checks it out afresh and reuses no earlier build.
 pub fn git_url() -> Result<String> {
     let sh = repo::shell()?;
     let store = repo::scratch("install/cubind.git")?;
     sh.set_var("GIT_DIR", &store);
     sh.set_var("GIT_INDEX_FILE", store.join("index"));
-    // With a fixed author and date the same tree is the same commit, which cargo builds only once.
     for role in ["AUTHOR", "COMMITTER"] {
         sh.set_var(format!("GIT_{role}_NAME"), "cargo xtask");
         sh.set_var(format!("GIT_{role}_EMAIL"), "");
-        sh.set_var(format!("GIT_{role}_DATE"), "2000-01-01T00:00:00Z");
     }
     cmd!(sh, "git init --quiet --bare").run()?;
     cmd!(sh, "git --work-tree=. add --all").run()?;

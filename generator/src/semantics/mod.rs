@@ -36,7 +36,8 @@ pub fn apply(api: &mut Api, manifest: &Manifest) -> Result<()> {
     let mut decisions = Vec::new();
     for site in &sites {
         let decision = match rules.find(site) {
-            None => conventions.classify(api, site),
+            None if is_in_java(api, site) => conventions.classify(api, site),
+            None => None,
             Some(rule) => match rule.fit(api, site) {
                 Ok(decision) => Some(decision),
                 // A later header may outgrow a built-in rule, and the user cannot mend that one.
@@ -59,9 +60,8 @@ pub fn apply(api: &mut Api, manifest: &Manifest) -> Result<()> {
 
 /// The pointers that [`apply`] left open, in the headers that Java binds.
 pub fn unclassified(api: &Api) -> Vec<Unclassified> {
-    let in_java = |site: &Site| api.header(site.origin).is_some_and(|h| h.java_class.is_some());
     let sites = sites::all(api);
-    let open = sites.iter().filter(|site| site.member.pointer.is_none() && in_java(site));
+    let open = sites.iter().filter(|site| site.member.pointer.is_none() && is_in_java(api, site));
     let entries = open.map(|site| Unclassified {
         item: site.item().to_owned(),
         pointer: site.path.clone(),
@@ -81,6 +81,11 @@ pub fn is_data_pointer(api: &Api, ty: &Type) -> bool {
     pointee(api, ty).is_some_and(|(to, _)| {
         !api.definition(to).is_some_and(|definition| definition.kind == TypeKind::Opaque)
     })
+}
+
+/// Only Java needs semantics, and no rules correct the conventions in the other headers.
+fn is_in_java(api: &Api, site: &Site) -> bool {
+    api.header(site.origin).is_some_and(|header| header.java_class.is_some())
 }
 
 /// What `ty` points to, and whether that is `const`.

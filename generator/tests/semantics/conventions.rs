@@ -68,9 +68,9 @@ fn fields_are_never_guessed() {
 fn a_header_that_java_does_not_bind_needs_no_rules() {
     let invented = Invented::new()
         .release("13.0", "CUresult cuOurs(void *p);")
-        .file("13.0", "other.h", "CUresult cuTheirs(void *p);")
+        .file("13.0", "other.h", "CUresult cuTheirs(void *p, int *one);")
         .with("[[header]]\nfile = \"other.h\"\nlibrary = \"cuda\"");
     let api = invented.analyze().unwrap();
-    assert!(api.functions.contains_key("cuTheirs"));
+    assert_eq!(pointers(&api, "cuTheirs"), [""; 0]);
     assert_eq!(open(&api), ["cuOurs.p"]);
 }

@@ -55,8 +55,6 @@ pub unsafe fn cuEGLStreamConsumerAcquireFrame(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `conn`.
 #[inline]
 pub unsafe fn cuEGLStreamConsumerConnect(
     conn: *mut CUeglStreamConnection,
@@ -82,8 +80,6 @@ pub unsafe fn cuEGLStreamConsumerConnect(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `conn`.
 #[inline]
 pub unsafe fn cuEGLStreamConsumerConnectWithFlags(
     conn: *mut CUeglStreamConnection,
@@ -116,8 +112,6 @@ pub unsafe fn cuEGLStreamConsumerConnectWithFlags(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `conn`.
 #[inline]
 pub unsafe fn cuEGLStreamConsumerDisconnect(
     conn: *mut CUeglStreamConnection,
@@ -141,9 +135,6 @@ pub unsafe fn cuEGLStreamConsumerDisconnect(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `conn`.
-/// - It writes one element at `pStream`.
 #[inline]
 pub unsafe fn cuEGLStreamConsumerReleaseFrame(
     conn: *mut CUeglStreamConnection,
@@ -210,8 +201,6 @@ pub unsafe fn cuEGLStreamProducerConnect(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `conn`.
 #[inline]
 pub unsafe fn cuEGLStreamProducerDisconnect(
     conn: *mut CUeglStreamConnection,
@@ -235,9 +224,6 @@ pub unsafe fn cuEGLStreamProducerDisconnect(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `conn`.
-/// - It writes one element at `pStream`.
 #[inline]
 pub unsafe fn cuEGLStreamProducerPresentFrame(
     conn: *mut CUeglStreamConnection,
@@ -271,10 +257,6 @@ pub unsafe fn cuEGLStreamProducerPresentFrame(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `conn`.
-/// - It writes one element at `eglframe`.
-/// - It writes one element at `pStream`.
 #[inline]
 pub unsafe fn cuEGLStreamProducerReturnFrame(
     conn: *mut CUeglStreamConnection,
@@ -308,8 +290,6 @@ pub unsafe fn cuEGLStreamProducerReturnFrame(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `phEvent`.
 #[inline]
 pub unsafe fn cuEventCreateFromEGLSync(
     phEvent: *mut CUevent,
@@ -343,8 +323,6 @@ pub unsafe fn cuEventCreateFromEGLSync(
 /// # Safety
 ///
 /// The C function's contract applies.
-///
-/// - It writes one element at `pCudaResource`.
 #[inline]
 pub unsafe fn cuGraphicsEGLRegisterImage(
     pCudaResource: *mut CUgraphicsResource,

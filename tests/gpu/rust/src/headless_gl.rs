@@ -69,7 +69,7 @@ impl HeadlessGl {
         type LookUp = unsafe extern "system" fn(*const c_char) -> Handle;
         // SAFETY: the caller vouches for `F`, which is as large as an address.
         unsafe {
-            let address = self.egl.get::<LookUp>("eglGetProcAddress").unwrap()(name.as_ptr());
+            let address = self.egl.get::<LookUp>(b"eglGetProcAddress").unwrap()(name.as_ptr());
             if address.is_null() {
                 skip(format!("EGL lacks {name:?}"));
             }

@@ -42,6 +42,8 @@ pub fn bindings_from(name: &str, generated: &Path, platforms: Platforms) -> Resu
     let compiled = cache::built(&format!("{name}-classes"), &sources, (), |out| {
         let javac = javac::javac(&sh, &sources, &out.join("classes"))?;
         let javac = javac.arg("--module-path").arg(search_path(&core(NEWEST_CORE)?)?);
+        // Linking a string concatenation at run time would slow the first call.
+        let javac = javac.arg("-XDstringConcat=inline");
         javac.arg("-h").arg(out.join("headers")).run().ok().context("javac failed on the bindings")
     })?;
 

@@ -1,20 +1,44 @@
 //! The Java back end: a Maven project in `java/`, and its C glue in `jni/`.
 
+mod call;
 pub mod callbacks;
+mod catalog;
+mod constants;
+mod functions;
+mod glue;
 mod layer;
+pub mod layout;
+pub mod lwjgl;
 pub mod primitive;
+mod project;
 pub mod sources;
 pub mod structs;
+mod surface;
 pub mod text;
 
+use self::sources::BANNER;
 use super::Files;
 use crate::error::Result;
 use crate::model::Api;
 
 pub fn render(api: &Api) -> Result<Files> {
-    let classes = structs::Classes::new(api)?;
+    let lwjgl = lwjgl::Lwjgl::built_in()?;
+    let structs = structs::Classes::new(api)?;
+    let classes = surface::classes(api, &lwjgl);
 
-    let mut java = classes.render()?;
+    let mut files = project::build_files(api)?;
+    let mut java = project::run_time(api)?;
+    java.extend(structs.render()?);
+    java.extend(functions::render(api, &lwjgl, &structs, &classes)?);
+    java.extend(catalog::render(api, &classes));
+    for glue in glue::of(api, &classes) {
+        java.extend(glue.java(api)?);
+        let c = glue.c(api)?.into_iter();
+        files.extend(c.map(|(path, text)| (format!("jni/{path}"), format!("{BANNER}{text}"))));
+    }
     java.extend(layer::render(api, &java)?);
-    Ok(sources::place(java))
+    java.extend(project::module(api, &java)?);
+
+    files.extend(sources::place(java));
+    Ok(files)
 }

@@ -1,0 +1,117 @@
+//! Enumerators and macros, as `static final` fields.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::lwjgl::Lwjgl;
+use super::primitive::Primitive;
+use super::surface::class_of;
+use super::text::{code, identifier, string_literal};
+use crate::model::{Api, Constant, Lifespan, TypeKind, Value};
+
+#[derive(Serialize)]
+pub struct Section {
+    title: String,
+    fields: Vec<Field>,
+}
+
+#[derive(Serialize)]
+struct Field {
+    doc: String,
+    deprecation: Option<String>,
+    ty: &'static str,
+    name: String,
+    value: String,
+}
+
+/// A section for each enum of the class, then its macros, then LWJGL's own spellings.
+pub fn sections(api: &Api, lwjgl: &Lwjgl, class: &str) -> Vec<Section> {
+    let mut rest: BTreeMap<_, _> = (api.constants.iter())
+        .filter(|(_, constant)| class_of(api, &constant.origin) == Some(class))
+        .collect();
+    let extras = (lwjgl.constants.iter())
+        .filter(|(name, _)| !api.constants.contains_key(*name))
+        .filter_map(|(name, extra)| {
+            let like = rest.get(&extra.like)?;
+            let pinned = extra.value.map(|value| Value::Int(value.into()));
+            let doc = match pinned {
+                Some(_) => format!("The value that {} had in LWJGL's module.", code(&like.name)),
+                None => format!("LWJGL's name for {}.", code(&like.name)),
+            };
+            let field = field(api, like, pinned.as_ref().unwrap_or(api.value(like)));
+            Some(Field { doc, name: name.clone(), ..field })
+        })
+        .collect();
+
+    let plain = |constant: &Constant| field(api, constant, api.value(constant));
+    let mut sections = Vec::new();
+    for definition in api.types.values() {
+        if let TypeKind::Enum(values) = &definition.kind {
+            let fields = values.enumerators.iter().filter_map(|name| rest.remove(name)).map(plain);
+            let title = format!("enum {}", definition.name);
+            sections.push(Section { title, fields: fields.collect() });
+        }
+    }
+    sections
+        .push(Section { title: "Macros".into(), fields: rest.into_values().map(plain).collect() });
+    sections.push(Section { title: "Names that only LWJGL had".into(), fields: extras });
+    sections.retain(|section| !section.fields.is_empty());
+    sections
+}
+
+/// The text of a `@deprecated` tag, if the item needs one.
+pub fn deprecation(lifespan: &Lifespan) -> Option<String> {
+    match (lifespan.deprecated, lifespan.removed) {
+        (_, Some(removed)) => Some(format!("CUDA {removed} dropped it from the header.")),
+        (Some(deprecated), None) => Some(format!("As of CUDA {deprecated} at the latest.")),
+        (None, None) => None,
+    }
+}
+
+fn field(api: &Api, constant: &Constant, value: &Value) -> Field {
+    let primitive = Primitive::of(api, &constant.ty).unwrap_or(Primitive::Long);
+    let (ty, value) = match value {
+        Value::Text(text) => ("String", string_literal(text)),
+        Value::Float(number) if primitive == Primitive::Float => {
+            ("float", float(*number, "Float", &format!("{:?}f", *number as f32)))
+        }
+        Value::Float(number) => ("double", float(*number, "Double", &format!("{number:?}"))),
+        Value::Int(number) => (primitive.keyword(), integer(*number, primitive)),
+    };
+    Field {
+        doc: format!(
+            "Of type {}; since CUDA {}.",
+            code(&constant.ty.to_string()),
+            api.since(&constant.origin)
+        ),
+        deprecation: deprecation(&constant.origin.lifespan),
+        ty,
+        name: identifier(&constant.name),
+        value,
+    }
+}
+
+/// An unsigned value keeps its bits.
+fn integer(number: i128, primitive: Primitive) -> String {
+    let bits = primitive.size() * 8;
+    let is_large = number >= 1 << 16;
+    let digits = if is_large { format!("0x{number:X}") } else { number.to_string() };
+    match primitive {
+        Primitive::Boolean => (number != 0).to_string(),
+        Primitive::Long | Primitive::Pointer => format!("{digits}L"),
+        Primitive::Byte | Primitive::Short if number >= 1 << (bits - 1) => {
+            format!("({}) {digits}", primitive.keyword())
+        }
+        _ => digits,
+    }
+}
+
+fn float(number: f64, class: &str, literal: &str) -> String {
+    match number {
+        f64::INFINITY => format!("{class}.POSITIVE_INFINITY"),
+        f64::NEG_INFINITY => format!("{class}.NEGATIVE_INFINITY"),
+        _ if number.is_nan() => format!("{class}.NaN"),
+        _ => literal.to_owned(),
+    }
+}

@@ -1,0 +1,198 @@
+//! Chooses the Java type of each parameter, for each checked overload of a function.
+
+use super::Context;
+use crate::model::{Direction, Extent, PointerUse, Scalar, Type};
+use crate::render::java::call::{Argument, Call};
+use crate::render::java::lwjgl::Shape;
+use crate::render::java::primitive::Primitive;
+use crate::render::java::structs::StructClass;
+use crate::semantics::is_data_pointer;
+
+/// Beside bytes, what untyped memory of a known size may be given as.
+const TYPED_MEMORY: [Primitive; 6] = [
+    Primitive::Short,
+    Primitive::Int,
+    Primitive::Long,
+    Primitive::Float,
+    Primitive::Double,
+    Primitive::Pointer,
+];
+
+/// One parameter in one overload.
+#[derive(Clone)]
+pub struct Slot<'a> {
+    pub argument: &'a Argument,
+    pub carrier: Carrier<'a>,
+    pub is_nullable: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Carrier<'a> {
+    Value,
+    /// No Java parameter: the length of the buffer in this slot.
+    LengthOf(usize),
+    Buffer(Primitive),
+    Text,
+    Struct(&'a StructClass),
+    StructBuffer(&'a StructClass),
+    /// The name of its interface.
+    Callback(&'a str),
+}
+
+impl<'a> Slot<'a> {
+    pub fn pointer(&self) -> Option<&'a PointerUse> {
+        self.argument.parameter.pointer.as_ref()
+    }
+
+    pub fn extent(&self) -> Option<&'a Extent> {
+        self.pointer().map(|pointer| &pointer.extent)
+    }
+
+    /// The parameter whose value its length may stand for.
+    fn gives_count(&self) -> Option<&'a str> {
+        match self.extent()? {
+            Extent::Elements(count) | Extent::Bytes(count) => Some(count),
+            _ => None,
+        }
+    }
+}
+
+/// The usual overload first. There is none if a pointer is unclassified.
+pub fn of<'a>(context: &Context<'a>, call: &'a Call<'_>) -> Vec<Vec<Slot<'a>>> {
+    let usual = call.arguments.iter().map(|argument| usual_slot(context, call, argument));
+    let Some(mut usual) = usual.collect::<Option<Vec<_>>>() else { return Vec::new() };
+    take_counts_from_lengths(&mut usual);
+
+    let mut overloads = vec![usual.clone()];
+    overloads.extend(with_typed_memory(context, &usual));
+    overloads.extend(as_in_lwjgl(context, call, &usual));
+    let with_text: Vec<_> =
+        overloads.iter().filter_map(|slots| with_text(context, slots)).collect();
+    overloads.extend(with_text);
+
+    let mut seen = Vec::new();
+    overloads.retain(|slots| {
+        let types: Vec<_> = slots.iter().map(super::checked::java_type).collect();
+        let is_new = !seen.contains(&types);
+        seen.push(types);
+        is_new
+    });
+    overloads
+}
+
+/// What the parameter points to, through any typedefs of the pointer.
+pub fn pointee<'a>(context: &Context<'a>, argument: &'a Argument) -> Option<&'a Type> {
+    match context.api.resolve(&argument.parameter.ty) {
+        Type::Pointer { to, .. } => Some(to),
+        _ => None,
+    }
+}
+
+fn usual_slot<'a>(
+    context: &Context<'a>,
+    call: &Call<'_>,
+    argument: &'a Argument,
+) -> Option<Slot<'a>> {
+    let (api, parameter) = (context.api, &argument.parameter);
+    let carrier = if argument.primitive.is_none() {
+        Carrier::Struct(context.structs.record(&parameter.ty)?)
+    } else if let Some(callback) = context.structs.callback(&parameter.ty) {
+        Carrier::Callback(&callback.interface)
+    } else if is_data_pointer(api, &parameter.ty) {
+        let to = pointee(context, argument)?;
+        match (&parameter.pointer.as_ref()?.extent, context.structs.record(to)) {
+            (Extent::Address, _) => Carrier::Value,
+            (Extent::Fixed(1), Some(class)) => Carrier::Struct(class),
+            (_, Some(class)) => Carrier::StructBuffer(class),
+            _ if *api.resolve(to) == Type::Void => Carrier::Buffer(Primitive::Byte),
+            _ => Carrier::Buffer(Primitive::of(api, to)?),
+        }
+    } else {
+        Carrier::Value
+    };
+    let in_lwjgl = context.lwjgl.functions.nullable.get(&call.function.symbol);
+    let is_nullable = parameter.pointer.as_ref().is_some_and(|pointer| pointer.nullable)
+        || in_lwjgl.is_some_and(|names| names.contains(&parameter.name));
+    Some(Slot { argument, carrier, is_nullable })
+}
+
+/// Of several buffers that share a count, the first that cannot be null gives it.
+fn take_counts_from_lengths(slots: &mut [Slot<'_>]) {
+    for index in 0..slots.len() {
+        let name = slots[index].argument.parameter.name.as_str();
+        let sharers = slots.iter().enumerate().filter(|(_, slot)| slot.gives_count() == Some(name));
+        let source = sharers.min_by_key(|(_, slot)| slot.is_nullable).map(|(source, _)| source);
+        let is_wide = matches!(slots[index].argument.keyword(), "int" | "long");
+        if let (Some(source), Carrier::Value, true) = (source, slots[index].carrier, is_wide) {
+            slots[index].carrier = Carrier::LengthOf(source);
+        }
+    }
+}
+
+/// Only where that memory is the one pointer, and not nullable: `null` must select one overload.
+fn with_typed_memory<'a>(context: &Context<'a>, usual: &[Slot<'a>]) -> Vec<Vec<Slot<'a>>> {
+    let pointers: Vec<_> = (0..usual.len()).filter(|&i| usual[i].pointer().is_some()).collect();
+    let [index] = pointers[..] else { return Vec::new() };
+    let slot = &usual[index];
+    let is_untyped =
+        pointee(context, slot.argument).map(|to| context.api.resolve(to)) == Some(&Type::Void);
+    if !is_untyped || slot.is_nullable || slot.gives_count().is_none() {
+        return Vec::new();
+    }
+    let typed = |element| {
+        let mut slots = usual.to_vec();
+        slots[index].carrier = Carrier::Buffer(element);
+        slots
+    };
+    TYPED_MEMORY.map(typed).into()
+}
+
+fn as_in_lwjgl<'a>(
+    context: &Context<'a>,
+    call: &Call<'_>,
+    usual: &[Slot<'a>],
+) -> Vec<Vec<Slot<'a>>> {
+    let reshape = |slot: &Slot<'a>, shape: Option<&Shape>| {
+        let carrier = match (shape, slot.carrier) {
+            (Some(Shape::Value), Carrier::LengthOf(_)) => Carrier::Value,
+            (Some(Shape::Buffer), Carrier::Struct(class)) => Carrier::StructBuffer(class),
+            _ if slot.pointer().is_none() => slot.carrier,
+            (Some(Shape::ByteBuffer), _) => Carrier::Buffer(Primitive::Byte),
+            (Some(Shape::IntBuffer), _) => Carrier::Buffer(Primitive::Int),
+            (Some(Shape::LongBuffer), _) => Carrier::Buffer(Primitive::Long),
+            (Some(Shape::PointerBuffer), _) => Carrier::Buffer(Primitive::Pointer),
+            (_, carrier) => carrier,
+        };
+        Slot { carrier, ..slot.clone() }
+    };
+    let overloads = context.lwjgl.functions.overloads.get(&call.function.symbol);
+    // An older header may name a parameter otherwise; half an overload would vanish on upgrading.
+    let exists = |name: &String| usual.iter().any(|slot| slot.argument.parameter.name == *name);
+    (overloads.into_iter().flatten())
+        .filter(|shapes| shapes.keys().all(exists))
+        .map(|shapes| {
+            usual
+                .iter()
+                .map(|slot| reshape(slot, shapes.get(&slot.argument.parameter.name)))
+                .collect()
+        })
+        .collect()
+}
+
+/// With every string that the library reads during the call as a `CharSequence`.
+fn with_text<'a>(context: &Context<'a>, slots: &[Slot<'a>]) -> Option<Vec<Slot<'a>>> {
+    let is_text = |slot: &Slot<'a>| {
+        let to = pointee(context, slot.argument).map(|to| context.api.resolve(to));
+        to == Some(&Type::Scalar(Scalar::Char))
+            && slot.pointer().is_some_and(|pointer| {
+                pointer.extent == Extent::Terminated
+                    && pointer.direction == Direction::In
+                    && !pointer.retained
+            })
+    };
+    let as_text = |slot: &Slot<'a>| Slot {
+        carrier: if is_text(slot) { Carrier::Text } else { slot.carrier },
+        ..slot.clone()
+    };
+    slots.iter().any(is_text).then(|| slots.iter().map(as_text).collect())
+}

@@ -1,0 +1,69 @@
+//! What makes the sources a module and a Maven project.
+
+use serde::Serialize;
+
+use super::sources::{self, BANNER};
+use crate::error::Result;
+use crate::model::Api;
+use crate::render::{Files, templates};
+
+const LAYER_PACKAGE: &str = "cubind";
+
+#[derive(Serialize)]
+struct View<'a> {
+    package: &'a str,
+    version: String,
+    exports: Vec<&'a str>,
+    /// Newest first.
+    majors: Vec<u32>,
+}
+
+fn view(api: &Api) -> View<'_> {
+    let package = api.package.java.package.as_str();
+    let version = api.package.version.replace('&', "&amp;").replace('<', "&lt;");
+    View {
+        package,
+        version,
+        exports: vec![package],
+        majors: api.majors().into_iter().rev().collect(),
+    }
+}
+
+/// The run time, and the module's declaration for the sources in `java`. Keyed from the source root.
+pub fn module(api: &Api, java: &Files) -> Result<Files> {
+    let mut view = view(api);
+    if java.contains_key(&sources::path(LAYER_PACKAGE, "package-info")) {
+        view.exports.push(LAYER_PACKAGE);
+    }
+    let module = templates::render("java/module-info.java.tera", &view)?;
+    Ok(Files::from([("module-info.java".into(), module)]))
+}
+
+/// The loader and the other hand-written classes. Keyed from the source root.
+pub fn run_time(api: &Api) -> Result<Files> {
+    let mut files = sources::hand_written(api, "java/runtime");
+    let releases = templates::render("java/Releases.java.tera", &view(api))?;
+    files.insert(sources::path("cubind.internal", "Releases"), releases);
+    Ok(files)
+}
+
+/// Keyed from the output folder.
+pub fn build_files(api: &Api) -> Result<Files> {
+    let mut files = Files::from([
+        ("java/pom.xml".into(), templates::render("java/pom.xml.tera", &view(api))?),
+        ("java/src/main/resources/META-INF/NOTICE".into(), api.notice.clone()),
+    ]);
+    let licenses = [
+        ("APACHE", include_str!("../../../../LICENSE-APACHE")),
+        ("MIT", include_str!("../../../../LICENSE-MIT")),
+    ];
+    files.extend(licenses.map(|(name, text)| {
+        (format!("java/src/main/resources/META-INF/LICENSE-{name}"), text.replace("\r\n", "\n"))
+    }));
+    for (from, to) in [("java/build", "java/src/build"), ("jni/runtime", "jni")] {
+        let copies = templates::under(from).into_iter();
+        files
+            .extend(copies.map(|(path, text)| (format!("{to}/{path}"), format!("{BANNER}{text}"))));
+    }
+    Ok(files)
+}

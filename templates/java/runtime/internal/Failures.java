@@ -1,0 +1,38 @@
+package cubind.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/** Remembers each thread's last failed call, so that an exception made from a bare result can name the function. */
+public final class Failures {
+    private static final ThreadLocal<@Nullable Failures> LAST = new ThreadLocal<>();
+
+    private String function = "";
+    private int result;
+
+    private Failures() {}
+
+    /** Returns {@code result}. */
+    public static int noted(String function, int result) {
+        if (result != 0) {
+            remember(function, result);
+        }
+        return result;
+    }
+
+    /** The function of this thread's last failed call, if that returned {@code result}. */
+    public static @Nullable String lastFunction(int result) {
+        Failures last = LAST.get();
+        return last != null && last.result == result ? last.function : null;
+    }
+
+    /** Allocates only once, since polling an event fails all the time. */
+    private static void remember(String function, int result) {
+        Failures last = LAST.get();
+        if (last == null) {
+            last = new Failures();
+            LAST.set(last);
+        }
+        last.function = function;
+        last.result = result;
+    }
+}

@@ -1,0 +1,73 @@
+package cubind.internal;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Loads each library once, on its first use. Nothing here throws. */
+public final class Libraries {
+    private static final String DRIVER = "cuda";
+    private static final String NVRTC = "nvrtc";
+
+    private static final Map<String, LoadedLibrary> LOADED = new HashMap<>();
+
+    private Libraries() {}
+
+    public static LoadedLibrary driver() {
+        return named(DRIVER);
+    }
+
+    public static LoadedLibrary nvrtc() {
+        return named(NVRTC);
+    }
+
+    /** The library of this name in the manifest. */
+    public static synchronized LoadedLibrary named(String name) {
+        LoadedLibrary library = LOADED.get(name);
+        if (library == null) {
+            library = search(name).load();
+            LOADED.put(name, library);
+        }
+        return library;
+    }
+
+    /** Does not settle which file the driver is, since programs may still configure that. */
+    public static synchronized boolean driverWouldHave(String symbol) {
+        LoadedLibrary loaded = LOADED.get(DRIVER);
+        if (loaded != null) {
+            return loaded.address(symbol) != 0;
+        }
+        LoadedLibrary trial = search(DRIVER).load();
+        boolean found = trial.address(symbol) != 0;
+        trial.close();
+        return found;
+    }
+
+    /** Why a call by this name would not reach its library, or null if it would. */
+    public static @Nullable String whyMissing(String name) {
+        Catalog.Function function = Catalog.function(name);
+        if (function == null) {
+            return "These bindings have no function named " + name + ".";
+        }
+        LoadedLibrary library = named(function.library());
+        if (!library.isLoaded()) {
+            return library.failure();
+        }
+        var symbols = function.symbols(StreamMode.peekPerThread());
+        for (String symbol : symbols) {
+            if (library.address(symbol) != 0) {
+                return null;
+            }
+        }
+        return name + " needs the symbol " + symbols.get(0) + ", which " + library.file() + " lacks. It came with CUDA "
+                + function.since() + ".";
+    }
+
+    private static Search search(String name) {
+        return switch (name) {
+            case DRIVER -> DriverSearch.create();
+            case NVRTC -> NvrtcSearch.create();
+            default -> new Search(name, Search.filesFor(name));
+        };
+    }
+}

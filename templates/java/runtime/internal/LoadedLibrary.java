@@ -1,0 +1,76 @@
+package cubind.internal;
+
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.system.APIUtil;
+import org.lwjgl.system.SharedLibrary;
+
+/** The outcome of looking for a library: its symbols, or why there are none. */
+public final class LoadedLibrary {
+    private final String file;
+    private final long handle;
+    private final @Nullable String failure;
+    private @Nullable SharedLibrary shared;
+
+    LoadedLibrary(String file, long handle) {
+        this.file = file;
+        this.handle = handle;
+        this.failure = null;
+    }
+
+    LoadedLibrary(String failure) {
+        this.file = "";
+        this.handle = 0;
+        this.failure = failure;
+    }
+
+    public boolean isLoaded() {
+        return failure == null;
+    }
+
+    /** Why it did not load, or null if it did. */
+    public @Nullable String failure() {
+        return failure;
+    }
+
+    /** The address of exactly this symbol, or zero. */
+    public long address(String symbol) {
+        return handle == 0 ? 0 : DynamicLinker.find(handle, symbol);
+    }
+
+    /** The address of whichever symbol belongs to the stream mode, which this settles. */
+    public long address(String legacy, String perThread) {
+        if (!StreamMode.fixPerThread()) {
+            return address(legacy);
+        }
+        Trace.noteTwin(legacy, perThread);
+        return address(perThread);
+    }
+
+    /** A jar without this platform's glue is a faulty installation, which no result code would explain. */
+    public void requireGlue() {
+        if (GlueLibrary.FAILURE != null) {
+            throw new UnsatisfiedLinkError(GlueLibrary.FAILURE);
+        }
+    }
+
+    /** Opened anew, so that freeing it leaves the bindings working. */
+    public synchronized SharedLibrary asSharedLibrary() {
+        if (failure != null) {
+            throw new UnsatisfiedLinkError(failure);
+        }
+        if (shared == null) {
+            shared = APIUtil.apiCreateLibrary(file);
+        }
+        return shared;
+    }
+
+    String file() {
+        return file;
+    }
+
+    void close() {
+        if (handle != 0) {
+            DynamicLinker.close(handle);
+        }
+    }
+}

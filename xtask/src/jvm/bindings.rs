@@ -12,6 +12,8 @@ pub struct Bindings {
     pub jar: PathBuf,
     /// The jar, then its dependencies with the oldest LWJGL core.
     pub class_path: Vec<PathBuf>,
+    /// What `javac -h` made.
+    pub headers: PathBuf,
 }
 
 /// Whose native libraries go into the jar.
@@ -64,5 +66,5 @@ pub fn bindings_from(name: &str, generated: &Path, platforms: Platforms) -> Resu
         Ok(contents.iter().fold(jar, |jar, folder| jar.arg("-C").arg(folder).arg(".")).run()?)
     })?;
     let jar = packed.join(jar_name);
-    Ok(Bindings { class_path: [vec![jar.clone()], dependencies].concat(), jar })
+    Ok(Bindings { class_path: [vec![jar.clone()], dependencies].concat(), jar, headers })
 }

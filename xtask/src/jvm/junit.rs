@@ -10,7 +10,7 @@ use super::{Runtime, artifact, bindings, compile};
 use crate::repo;
 use crate::suites::Outcome;
 
-const JUNIT: &str = "org.junit.platform:junit-platform-console-standalone:1.14.2";
+pub const JUNIT: &str = "org.junit.platform:junit-platform-console-standalone:1.14.2";
 
 /// Classes whose names end in `Test` are run. They lie outside the jar's packages, as a user's do.
 #[derive(Clone)]

@@ -15,7 +15,7 @@ use anyhow::Result;
 pub use bindings::{Bindings, Platforms, bindings, bindings_from};
 pub use javac::compile;
 pub use jdk::Jdk;
-pub use junit::Tests;
+pub use junit::{JUNIT, Tests};
 pub use maven::{NEWEST_CORE, OLD_CUDA_MODULE, OLDEST_CORE, artifact, artifacts, core, mvn};
 pub use runtime::Runtime;
 

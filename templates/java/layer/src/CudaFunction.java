@@ -1,0 +1,144 @@
+package cubind;
+
+import static cubind.Cuda.check;
+import static org.lwjgl.cuda.CU.cuFuncSetAttribute;
+import static org.lwjgl.cuda.CU.cuFuncSetCacheConfig;
+import static org.lwjgl.cuda.CU.cuFuncSetSharedMemConfig;
+import static org.lwjgl.cuda.CU.ncuFuncGetAttribute;
+import static org.lwjgl.cuda.CU.ncuLaunchKernel;
+import static org.lwjgl.system.MemoryUtil.NULL;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel, which can be used until its module is closed.
+ *
+ * <p>A launch queues the kernel and returns. It allocates nothing, and has read the arguments when it
+ * returns. On drivers for CUDA 12.4 and later it first compares their number and sizes with the
+ * kernel's parameters, and throws {@link IllegalArgumentException} if they differ.
+ */
+public final class CudaFunction {
+    private static final boolean TRACING = Boolean.getBoolean("cubind.trace");
+
+    final Lifetime lifetime;
+
+    private final CudaDevice device;
+    private final String name;
+    private final long handle;
+    private final @Nullable Parameters parameters;
+
+    /** The module must be held, and its context current. */
+    CudaFunction(CudaDevice device, Lifetime lifetime, String name, long handle) {
+        this.device = device;
+        this.lifetime = lifetime;
+        this.name = name;
+        this.handle = handle;
+        parameters = Parameters.describe(handle);
+    }
+
+    /** {@return the {@code CUfunction}} */
+    public long handle() {
+        lifetime.requireOpen();
+        return handle;
+    }
+
+    /** {@return its name in the module} */
+    public String name() {
+        return name;
+    }
+
+    /** {@return an attribute's value} */
+    public int attribute(FunctionAttribute attribute) {
+        return lifetime.call(device, () -> Out.ofInt(out -> ncuFuncGetAttribute(out, attribute.value(), handle)));
+    }
+
+    /** Sets one of the attributes that can be set, such as {@code MAX_DYNAMIC_SHARED_SIZE_BYTES}. */
+    public void setAttribute(FunctionAttribute attribute, int value) {
+        lifetime.run(device, () -> cuFuncSetAttribute(handle, attribute.value(), value));
+    }
+
+    /** Sets its preferred split between L1 cache and shared memory. */
+    public void setCacheConfig(CacheConfig config) {
+        lifetime.run(device, () -> cuFuncSetCacheConfig(handle, config.value()));
+    }
+
+    /** Sets its width of the banks of shared memory. Devices on which that is fixed ignore this. */
+    @SuppressWarnings("deprecation")
+    public void setSharedMemoryConfig(SharedMemoryConfig config) {
+        lifetime.run(device, () -> cuFuncSetSharedMemConfig(handle, config.value()));
+    }
+
+    /**
+     * Launches it in one dimension, in the default stream.
+     *
+     * @param blocks the blocks in the grid
+     * @param threads the threads in a block
+     * @param arguments one for each parameter
+     */
+    public void launch(int blocks, int threads, KernelArguments arguments) {
+        LaunchConfig.requirePositive("grid", blocks, 1, 1);
+        LaunchConfig.requirePositive("block", threads, 1, 1);
+        launch(blocks, 1, 1, threads, 1, 1, 0, device.defaultStream(), arguments);
+    }
+
+    /** Launches it in the default stream. */
+    public void launch(LaunchConfig config, KernelArguments arguments) {
+        launch(config, device.defaultStream(), arguments);
+    }
+
+    /** Launches it in a stream of its device. */
+    public void launch(LaunchConfig config, CudaStream stream, KernelArguments arguments) {
+        if (stream.device() != device) {
+            throw new IllegalArgumentException(name + " is on " + device + ", but the stream is on " + stream.device());
+        }
+        launch(config.gridX, config.gridY, config.gridZ, config.blockX, config.blockY, config.blockZ, config.sharedMemory, stream, arguments);
+    }
+
+    private void launch(int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int sharedMemory,
+            CudaStream stream, KernelArguments arguments) {
+        // Nothing between enter and leave blocks, so a virtual thread stays on its carrier. But a logger may block.
+        if (TRACING && Threads.isVirtual()) {
+            device.run(() -> launch(gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, stream, arguments));
+            return;
+        }
+        int[] offsets = offsetsOf(arguments);
+        Caller caller = Caller.current();
+        try (Holds holds = caller.holds) {
+            holds.add(lifetime);
+            holds.add(stream.lifetime);
+            arguments.holdMemory(holds);
+            ByteBuffer block = caller.scratch(ArgumentBlock.size(arguments, offsets));
+            long address = ArgumentBlock.write(block, arguments, offsets);
+            // Unchecked, too few kernelParams would make the driver follow a wild pointer. It knows where extra ends.
+            boolean byExtra = parameters == null && arguments.hasCertainLayout();
+            long kernelParams = arguments.count() == 0 || byExtra ? NULL : address + ArgumentBlock.KERNEL_PARAMS;
+            long extra = arguments.count() == 0 || !byExtra ? NULL : address + ArgumentBlock.EXTRA;
+            long streamHandle = stream.heldHandle();
+            boolean covered = caller.enter(device.context());
+            try {
+                check(ncuLaunchKernel(handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, streamHandle, kernelParams, extra));
+            } finally {
+                caller.leave(covered);
+            }
+        }
+    }
+
+    boolean isDescribed() {
+        return parameters != null;
+    }
+
+    /** Where the kernel expects the arguments, which it checks if it can. */
+    int[] offsetsOf(KernelArguments arguments) {
+        if (parameters == null) {
+            return arguments.naturalOffsets();
+        }
+        parameters.requireMatch(name, arguments);
+        return parameters.offsets();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,94 @@
+package cubind;
+
+import static org.lwjgl.system.MemoryUtil.memByteBuffer;
+
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+
+/**
+ * An array or NIO buffer. Its contents move to and from native memory by bulk copies in Java, so no
+ * JNI critical region is ever held, and the driver never sees memory that the collector may move.
+ */
+final class JavaMemory {
+    final int elementSize;
+
+    private final Buffer elements;
+
+    JavaMemory(Buffer buffer) {
+        elements = buffer.slice();
+        if (buffer instanceof ByteBuffer) {
+            elementSize = Byte.BYTES;
+        } else if (buffer instanceof ShortBuffer || buffer instanceof CharBuffer) {
+            elementSize = Short.BYTES;
+        } else if (buffer instanceof IntBuffer || buffer instanceof FloatBuffer) {
+            elementSize = Integer.BYTES;
+        } else {
+            elementSize = Long.BYTES;
+        }
+    }
+
+    boolean isReadOnly() {
+        return elements.isReadOnly();
+    }
+
+    /** Copies the box at {@code place} to native memory, with no gaps. It must be under 2 GiB. */
+    void gather(Place place, Box box, long address) {
+        move(place, box, address, true);
+    }
+
+    /** The reverse of {@link #gather}. */
+    void scatter(Place place, Box box, long address) {
+        move(place, box, address, false);
+    }
+
+    private void move(Place place, Box box, long address, boolean outwards) {
+        Buffer packed = view(memByteBuffer(address, (int) box.bytes()));
+        int length = (int) (box.width() / elementSize);
+        int packedIndex = 0;
+        for (long z = 0; z < box.depth(); z++) {
+            for (long y = 0; y < box.height(); y++, packedIndex += length) {
+                int index = (int) (place.addressOf(0, y, z) / elementSize);
+                if (outwards) {
+                    put(packed, packedIndex, elements, index, length);
+                } else {
+                    put(elements, index, packed, packedIndex, length);
+                }
+            }
+        }
+    }
+
+    private Buffer view(ByteBuffer bytes) {
+        return elements instanceof ByteBuffer ? bytes
+                : elements instanceof FloatBuffer ? bytes.asFloatBuffer()
+                : elements instanceof IntBuffer ? bytes.asIntBuffer()
+                : elements instanceof DoubleBuffer ? bytes.asDoubleBuffer()
+                : elements instanceof LongBuffer ? bytes.asLongBuffer()
+                : elements instanceof ShortBuffer ? bytes.asShortBuffer()
+                : bytes.asCharBuffer();
+    }
+
+    /** These forms of {@code put} touch no position, so several threads can share the buffers. */
+    private static void put(Buffer to, int toIndex, Buffer from, int fromIndex, int length) {
+        if (to instanceof ByteBuffer bytes) {
+            bytes.put(toIndex, (ByteBuffer) from, fromIndex, length);
+        } else if (to instanceof FloatBuffer floats) {
+            floats.put(toIndex, (FloatBuffer) from, fromIndex, length);
+        } else if (to instanceof IntBuffer ints) {
+            ints.put(toIndex, (IntBuffer) from, fromIndex, length);
+        } else if (to instanceof DoubleBuffer doubles) {
+            doubles.put(toIndex, (DoubleBuffer) from, fromIndex, length);
+        } else if (to instanceof LongBuffer longs) {
+            longs.put(toIndex, (LongBuffer) from, fromIndex, length);
+        } else if (to instanceof ShortBuffer shorts) {
+            shorts.put(toIndex, (ShortBuffer) from, fromIndex, length);
+        } else {
+            ((CharBuffer) to).put(toIndex, (CharBuffer) from, fromIndex, length);
+        }
+    }
+}

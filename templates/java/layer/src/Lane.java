@@ -1,0 +1,132 @@
+package cubind;
+
+import static cubind.Cuda.check;
+import static org.lwjgl.cuda.CU.CU_EVENT_DISABLE_TIMING;
+import static org.lwjgl.cuda.CU.CU_STREAM_NON_BLOCKING;
+import static org.lwjgl.cuda.CU.cuEventRecord;
+import static org.lwjgl.cuda.CU.cuEventSynchronize;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two pinned slots for one thread at a time, so that the device works on one piece of a transfer
+ * while the thread copies the other. A lane lasts as long as the process.
+ */
+final class Lane {
+    static final int SLOT_SIZE = 1 << 20;
+
+    /** Takes no turns with the default stream, so that other threads' kernels do not get between the pieces. */
+    final CudaStream stream;
+
+    private final Slot[] slots = new Slot[2];
+
+    /** If it fails, it has freed what it made. The device's context must be current. */
+    Lane(CudaDevice device) {
+        Deque<Runnable> undo = new ArrayDeque<>();
+        try {
+            PinnedBuffer memory = device.allocatePinned((long) slots.length * SLOT_SIZE);
+            undo.push(memory::close);
+            for (int i = 0; i < slots.length; i++) {
+                CudaEvent event = device.createEvent(CU_EVENT_DISABLE_TIMING);
+                undo.push(event::close);
+                slots[i] = new Slot(memory.address() + (long) i * SLOT_SIZE, event.handle());
+            }
+            stream = device.createStream(CU_STREAM_NON_BLOCKING, 0);
+        } catch (CudaException failure) {
+            undo.forEach(Runnable::run);
+            throw failure;
+        }
+    }
+
+    /** Moves pieces until none is left. The last of an upload may still be in the stream on return. */
+    void move(Transfer transfer, long stream) {
+        if (transfer.upload) {
+            upload(transfer, stream);
+        } else {
+            download(transfer, stream);
+        }
+    }
+
+    private void upload(Transfer transfer, long stream) {
+        for (Transfer.Piece piece = transfer.take(); piece != null; piece = transfer.take()) {
+            Slot slot = nextSlot();
+            piece.gather(slot.address);
+            DriverCopy.enqueue(piece.onDevice(), Place.packed(slot.address, piece.box()), piece.box(), stream);
+            slot.busyUntilNow(stream);
+        }
+    }
+
+    private void download(Transfer transfer, long stream) {
+        Transfer.Piece piece = request(transfer, stream);
+        while (piece != null) {
+            Slot slot = slots[0];
+            Transfer.Piece following = request(transfer, stream);
+            slot.await();
+            piece.scatter(slot.address);
+            piece = following;
+        }
+    }
+
+    private Transfer.@Nullable Piece request(Transfer transfer, long stream) {
+        Transfer.Piece piece = transfer.take();
+        if (piece != null) {
+            Slot slot = nextSlot();
+            DriverCopy.enqueue(Place.packed(slot.address, piece.box()), piece.onDevice(), piece.box(), stream);
+            slot.busyUntilNow(stream);
+        }
+        return piece;
+    }
+
+    /** The address of a slot that is free, and stays so. */
+    long freeSlot() {
+        slots[0].await();
+        return slots[0].address;
+    }
+
+    /** Waits for the work that is now in another stream. */
+    void awaitWorkIn(long stream) {
+        Slot slot = nextSlot();
+        slot.busyUntilNow(stream);
+        slot.await();
+    }
+
+    void drain() {
+        for (Slot slot : slots) {
+            slot.await();
+        }
+    }
+
+    /** Waits for the slot that was used longest ago, and moves it to the front. */
+    private Slot nextSlot() {
+        Slot slot = slots[1];
+        slots[1] = slots[0];
+        slots[0] = slot;
+        slot.await();
+        return slot;
+    }
+
+    private static final class Slot {
+        final long address;
+        private final long event;
+        private boolean busy;
+
+        Slot(long address, long event) {
+            this.address = address;
+            this.event = event;
+        }
+
+        void busyUntilNow(long stream) {
+            check(cuEventRecord(event, stream));
+            busy = true;
+        }
+
+        void await() {
+            if (busy) {
+                check(cuEventSynchronize(event));
+                busy = false;
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package cubind;
+
+import static cubind.Cuda.check;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when a resource is freed: once it is closed and no call holds it. Closing never waits for
+ * those calls, since one of them may be waiting for the thread that closes.
+ */
+final class Lifetime {
+    private static final int CLOSED = Integer.MIN_VALUE;
+
+    private final String what;
+    private final @Nullable Runnable free;
+    private final @Nullable Lifetime owner;
+    /** The number of holds, and {@link #CLOSED} in the sign bit. */
+    private final AtomicInteger state = new AtomicInteger();
+
+    private Lifetime(String what, @Nullable Runnable free, @Nullable Lifetime owner) {
+        this.what = what;
+        this.free = free;
+        this.owner = owner;
+    }
+
+    /** For a resource that the raw call {@code destroy} frees. */
+    static Lifetime owning(String what, CudaDevice device, IntSupplier destroy) {
+        return new Lifetime(what, () -> device.run(() -> check(destroy.getAsInt())), null);
+    }
+
+    /** For a resource that someone else frees. */
+    static Lifetime borrowed(String what) {
+        return new Lifetime(what, null, null);
+    }
+
+    /** For a part of this resource: it ends with the whole, but closing it frees nothing. */
+    Lifetime part(String what) {
+        return new Lifetime(what, null, owner == null ? this : owner);
+    }
+
+    void requireOpen() {
+        if (state.get() < 0) {
+            throw closed();
+        }
+        if (owner != null) {
+            owner.requireOpen();
+        }
+    }
+
+    /** Keeps the resource from being freed until {@link #release}. */
+    void hold() {
+        if (free == null) {
+            requireOpen();
+            if (owner != null) {
+                owner.hold();
+            }
+            return;
+        }
+        int holds;
+        do {
+            holds = state.get();
+            if (holds < 0) {
+                throw closed();
+            }
+        } while (!state.compareAndSet(holds, holds + 1));
+    }
+
+    void release() {
+        if (owner != null) {
+            owner.release();
+        } else if (free != null && state.decrementAndGet() == CLOSED) {
+            freeLate(free);
+        }
+    }
+
+    void close() {
+        if (state.getAndUpdate(holds -> holds | CLOSED) != 0 || free == null) {
+            return;
+        }
+        if (inCallback()) {
+            freeLate(free);
+        } else {
+            free.run();
+        }
+    }
+
+    /** Holds the resource while {@code body} runs in the device's context. */
+    <T extends @Nullable Object> T call(CudaDevice device, Supplier<T> body) {
+        hold();
+        try {
+            return device.call(body);
+        } finally {
+            release();
+        }
+    }
+
+    /** The same for one raw call, whose result it checks. */
+    void run(CudaDevice device, IntSupplier rawCall) {
+        this.<@Nullable Void>call(device, () -> {
+            check(rawCall.getAsInt());
+            return null;
+        });
+    }
+
+    /** Whoever closed the resource has moved on, so a failure is logged: it is not this caller's. */
+    private void freeLate(Runnable free) {
+        if (inCallback()) {
+            Threads.inBackground(() -> freeLate(free));
+            return;
+        }
+        try {
+            free.run();
+        } catch (CudaException failure) {
+            System.getLogger("cubind").log(System.Logger.Level.WARNING, "cannot free the closed " + what, failure);
+        }
+    }
+
+    private static boolean inCallback() {
+        return !Threads.isVirtual() && Caller.current().inCallback;
+    }
+
+    private IllegalStateException closed() {
+        return new IllegalStateException("the " + what + " is closed");
+    }
+}

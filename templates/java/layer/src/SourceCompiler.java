@@ -1,0 +1,129 @@
+package cubind;
+
+import static org.lwjgl.cuda.NVRTC.NVRTC_SUCCESS;
+import static org.lwjgl.cuda.NVRTC.nnvrtcCompileProgram;
+import static org.lwjgl.cuda.NVRTC.nnvrtcCreateProgram;
+import static org.lwjgl.cuda.NVRTC.nnvrtcDestroyProgram;
+import static org.lwjgl.cuda.NVRTC.nnvrtcGetCUBIN;
+import static org.lwjgl.cuda.NVRTC.nnvrtcGetCUBINSize;
+import static org.lwjgl.cuda.NVRTC.nnvrtcGetNumSupportedArchs;
+import static org.lwjgl.cuda.NVRTC.nnvrtcGetPTX;
+import static org.lwjgl.cuda.NVRTC.nnvrtcGetPTXSize;
+import static org.lwjgl.cuda.NVRTC.nnvrtcGetProgramLog;
+import static org.lwjgl.cuda.NVRTC.nnvrtcGetProgramLogSize;
+import static org.lwjgl.cuda.NVRTC.nnvrtcGetSupportedArchs;
+import static org.lwjgl.system.MemoryUtil.NULL;
+import static org.lwjgl.system.MemoryUtil.memAddress;
+import static org.lwjgl.system.MemoryUtil.memAlloc;
+import static org.lwjgl.system.MemoryUtil.memFree;
+import static org.lwjgl.system.MemoryUtil.memUTF8;
+
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.function.LongToIntFunction;
+import java.util.stream.IntStream;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.system.MemoryStack;
+
+/** Compiles CUDA C++ with NVRTC. */
+final class SourceCompiler {
+    private SourceCompiler() {}
+
+    /**
+     * A cubin if NVRTC knows the device, else PTX for the newest one that it does know. A driver
+     * refuses the PTX of a newer NVRTC, but takes its cubins within a major version.
+     */
+    static byte[] compile(CudaDevice device, String source, String[] options) {
+        int capability = capability(device);
+        int target = target(capability);
+        return withProgram(source, (target == capability ? "sm_" : "compute_") + target, options, program -> {
+            byte[] cubin = read(out -> nnvrtcGetCUBINSize(program, out), out -> nnvrtcGetCUBIN(program, out));
+            return cubin.length > 0 ? cubin : ptx(program);
+        });
+    }
+
+    static String compileToPtx(CudaDevice device, String source, String[] options) {
+        return text(withProgram(source, "compute_" + target(capability(device)), options, SourceCompiler::ptx));
+    }
+
+    private static int capability(CudaDevice device) {
+        return 10 * device.attribute(DeviceAttribute.COMPUTE_CAPABILITY_MAJOR) + device.attribute(DeviceAttribute.COMPUTE_CAPABILITY_MINOR);
+    }
+
+    /** For a device that is too old this is the device's own, and NVRTC then says that it is. */
+    private static int target(int capability) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            IntBuffer count = stack.callocInt(1);
+            require(nnvrtcGetNumSupportedArchs(memAddress(count)), "");
+            IntBuffer known = stack.callocInt(count.get(0));
+            require(nnvrtcGetSupportedArchs(memAddress(known)), "");
+            return IntStream.range(0, known.capacity()).map(known::get).filter(arch -> arch <= capability).max().orElse(capability);
+        }
+    }
+
+    private static byte[] withProgram(String source, String architecture, String[] options, LongFunction<byte[]> result) {
+        List<String> all = new ArrayList<>(List.of(options));
+        if (all.stream().map(String::strip).noneMatch(option -> option.startsWith("-arch") || option.startsWith("--gpu-architecture"))) {
+            all.add("--gpu-architecture=" + architecture);
+        }
+        return Threads.onPlatformThread(() -> {
+            ByteBuffer text = memUTF8(source);
+            try (MemoryStack stack = MemoryStack.stackPush()) {
+                PointerBuffer program = stack.callocPointer(1);
+                require(nnvrtcCreateProgram(program.address(), memAddress(text), memAddress(stack.UTF8("source.cu")), 0, NULL, NULL), "");
+                try {
+                    build(program.get(0), all, stack);
+                    return result.apply(program.get(0));
+                } finally {
+                    nnvrtcDestroyProgram(program.address());
+                }
+            } finally {
+                memFree(text);
+            }
+        });
+    }
+
+    private static void build(long program, List<String> options, MemoryStack stack) {
+        PointerBuffer pointers = stack.mallocPointer(options.size());
+        options.forEach(option -> pointers.put(stack.UTF8(option)));
+        int result = nnvrtcCompileProgram(program, options.size(), pointers.address(0));
+        String log = text(read(out -> nnvrtcGetProgramLogSize(program, out), out -> nnvrtcGetProgramLog(program, out))).strip();
+        require(result, log);
+        if (!log.isEmpty()) {
+            System.getLogger("cubind").log(System.Logger.Level.DEBUG, log);
+        }
+    }
+
+    private static byte[] ptx(long program) {
+        return read(out -> nnvrtcGetPTXSize(program, out), out -> nnvrtcGetPTX(program, out));
+    }
+
+    private static byte[] read(LongToIntFunction getSize, LongToIntFunction get) {
+        byte[] bytes = new byte[Math.toIntExact(Out.ofLong(out -> require(getSize.applyAsInt(out), "")))];
+        if (bytes.length > 0) {
+            ByteBuffer buffer = memAlloc(bytes.length);
+            try {
+                require(get.applyAsInt(memAddress(buffer)), "");
+                buffer.get(0, bytes);
+            } finally {
+                memFree(buffer);
+            }
+        }
+        return bytes;
+    }
+
+    private static String text(byte[] terminated) {
+        return new String(terminated, 0, Math.max(0, terminated.length - 1), StandardCharsets.UTF_8);
+    }
+
+    private static int require(int result, String log) {
+        if (result != NVRTC_SUCCESS) {
+            throw CudaException.ofNvrtc(result, log);
+        }
+        return result;
+    }
+}

@@ -1,0 +1,53 @@
+package layer;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.lwjgl.system.MemoryUtil.memASCII;
+import static org.lwjgl.system.MemoryUtil.memAddress;
+
+import org.lwjgl.system.JNI;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.SharedLibrary;
+
+/** The simulated driver of {@code ../driver}. A test that needs it is skipped on a real GPU. */
+final class Fake {
+    static final boolean IN_USE = Boolean.getBoolean("fake.driver");
+
+    private Fake() {}
+
+    static void require() {
+        assumeTrue(IN_USE, "needs the simulated driver");
+    }
+
+    private static final class Exports {
+        static final SharedLibrary LIBRARY = org.lwjgl.system.APIUtil.apiCreateLibrary(System.getenv("CUBIND_LIBCUDA"));
+    }
+
+    private static long export(String name) {
+        return Exports.LIBRARY.getFunctionAddress(name);
+    }
+
+    static long violations() {
+        return IN_USE ? JNI.invokeP(export("fake_violations")) : 0;
+    }
+
+    static long pinnedBytes() {
+        return JNI.invokeP(export("fake_pinned_bytes"));
+    }
+
+    static long calls(String symbol) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            return JNI.invokePP(memAddress(stack.ASCII(symbol)), export("recorder_calls"));
+        }
+    }
+
+    /** The symbol and the arguments' bytes of this thread's last call. */
+    static String lastCall() {
+        return memASCII(JNI.invokeP(export("recorder_last_call")));
+    }
+
+    static void failNext(String symbol, int result) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            JNI.invokePV(memAddress(stack.ASCII(symbol)), result, export("recorder_fail_next"));
+        }
+    }
+}

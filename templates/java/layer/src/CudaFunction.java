@@ -8,6 +8,7 @@ import static org.lwjgl.cuda.CU.ncuFuncGetAttribute;
 import static org.lwjgl.cuda.CU.ncuLaunchKernel;
 import static org.lwjgl.system.MemoryUtil.NULL;
 
+import cubind.internal.Trace;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * kernel's parameters, and throws {@link IllegalArgumentException} if they differ.
  */
 public final class CudaFunction {
-    private static final boolean TRACING = Boolean.getBoolean("cubind.trace");
-
     final Lifetime lifetime;
 
     private final CudaDevice device;
@@ -98,7 +97,7 @@ public final class CudaFunction {
     private void launch(int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int sharedMemory,
             CudaStream stream, KernelArguments arguments) {
         // Nothing between enter and leave blocks, so a virtual thread stays on its carrier. But a logger may block.
-        if (TRACING && Threads.isVirtual()) {
+        if (Trace.ENABLED && Threads.isVirtual()) {
             device.run(() -> launch(gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, stream, arguments));
             return;
         }

@@ -1,3 +1,103 @@
-use super::Suite;
+//! Java package `cubind`, on the simulated devices of `tests/java/layer/driver`. The same tests go
+//! into the GPU pack.
 
-pub const SUITES: &[Suite] = &[];
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Outcome, Suite};
+use crate::chores::gpu_pack::Pack;
+use crate::cuda::{self, Recorder};
+use crate::{jvm, repo};
+
+pub const SUITES: &[Suite] = &[
+    Suite { name: "device-objects", run: on_each_jvm },
+    Suite { name: "device-objects-per-thread", run: with_per_thread_streams },
+    Suite { name: "device-objects-old-driver", run: on_the_oldest_driver },
+    Suite { name: "device-objects-first-program", run: first_program },
+];
+
+const TESTS: &str = "tests/java/layer/layer";
+const FIRST_PROGRAM: &str = "AddArrays";
+const FIRST_PROGRAM_PRINTS: &str = "[11.0, 22.0, 33.0]";
+
+fn on_each_jvm() -> Result<Outcome> {
+    tests(&simulator().build("devices")?)?.run_matrix()
+}
+
+fn with_per_thread_streams() -> Result<Outcome> {
+    let Ok(jdk) = jvm::Jdk::of(25) else {
+        return Ok(Outcome::Skipped("it needs JDK 25, for virtual threads".into()));
+    };
+    tests(&simulator().build("devices")?)?
+        .option("-Dorg.lwjgl.cuda.ptds=true")
+        .env("FAKE_PER_THREAD_STREAMS", "1")
+        .select("--include-classname=.*ThreadsTest")
+        .run(&jvm::Runtime { jdk, ..jvm::Runtime::plain()? })?;
+    Ok(Outcome::Passed)
+}
+
+fn on_the_oldest_driver() -> Result<Outcome> {
+    let oldest = cuda::releases()?.into_iter().next().context("the manifest pins no release")?;
+    let symbols = cuda::prototypes(&oldest, &cuda::all_symbols())?.into_keys().collect();
+    tests(&simulator().only(symbols).build("old-devices")?)?
+        .select("--include-classname=.*(Launch|Device|Modules|Regions|Callbacks)Test")
+        .select("--exclude-tag=once")
+        .run(&jvm::Runtime::plain()?)?;
+    Ok(Outcome::Passed)
+}
+
+fn first_program() -> Result<Outcome> {
+    let bindings = jvm::bindings()?;
+    let classes = jvm::compile("first-program", &[first_program_source()?], &bindings.class_path)?;
+    let java = jvm::Runtime::plain()?.command(&bindings.jar, &[classes])?;
+    let printed = (repo::shell()?.cmd(&java[0]).args(&java[1..]).arg(FIRST_PROGRAM))
+        .env("CUBIND_LIBCUDA", simulator().build("devices")?)
+        .env("CUBIND_LIBNVRTC", cuda::nvrtc()?)
+        .read()?;
+    ensure!(printed == FIRST_PROGRAM_PRINTS, "{FIRST_PROGRAM} printed {printed}");
+    Ok(Outcome::Passed)
+}
+
+pub fn pack(pack: &mut Pack) -> Result<()> {
+    pack.javac("first-program", first_program_source()?)?;
+    let run = format!("java -cp \"$JARS:classes/first-program\" {FIRST_PROGRAM}");
+    pack.program("objects/first-program", format!("{run} | grep -Fx '{FIRST_PROGRAM_PRINTS}'"));
+
+    let junit = jvm::artifact(jvm::JUNIT)?;
+    let class_path = [jvm::bindings()?.class_path, vec![junit.clone()]].concat();
+    let classes = jvm::compile("gpu-objects", &[TESTS, "tests/java/support"], &class_path)?;
+    pack.file(classes, "classes/objects")?;
+    pack.file(junit, "classes/junit.jar")?;
+    pack.file("tests/java/layer/run-on-gpu", "bin/device-objects")?;
+    pack.program("objects/all", "bash bin/device-objects");
+    pack.program("objects/per-thread", "bash bin/device-objects per-thread");
+    Ok(())
+}
+
+fn simulator() -> Recorder {
+    let parts = ["devices", "streams", "memory", "kernels", "graphs"];
+    let file = |part| format!("tests/java/layer/driver/{part}.c");
+    parts.into_iter().map(file).fold(Recorder::default(), Recorder::behaviour)
+}
+
+fn tests(driver: &Path) -> Result<jvm::Tests> {
+    Ok(jvm::Tests::compile("device-objects", &[TESTS])?
+        .env("CUBIND_LIBCUDA", driver)
+        .env("CUBIND_LIBNVRTC", cuda::nvrtc()?)
+        .option("-Dfake.driver=true")
+        .option("-Dcubind.copyThreads=3")
+        .option("-Xmx1g"))
+}
+
+/// The program that opens the manual, which must stay short enough for the README.
+fn first_program_source() -> Result<PathBuf> {
+    let sh = repo::shell()?;
+    let manual = sh.read_file("docs/java.md")?.replace("\r\n", "\n");
+    let sample = manual.split("```java\n").nth(1).and_then(|rest| rest.split("```").next());
+    let sample = sample.context("docs/java.md has no Java sample")?;
+    ensure!(sample.lines().count() <= 20, "the first sample in docs/java.md has over 20 lines");
+    let file = repo::scratch("first-program")?.join(format!("{FIRST_PROGRAM}.java"));
+    sh.write_file(&file, sample)?;
+    Ok(file)
+}

@@ -10,7 +10,6 @@ import static org.lwjgl.cuda.CU.ncuMemcpy3DAsync;
 import static org.lwjgl.cuda.CU.ncuMemcpy3DPeerAsync;
 import static org.lwjgl.cuda.CU.ncuMemcpyDtoH;
 import static org.lwjgl.cuda.CU.ncuMemcpyHtoD;
-import static org.lwjgl.system.MemoryUtil.memPutAddress;
 
 import java.util.Objects;
 import java.util.function.LongToIntFunction;
@@ -53,15 +52,15 @@ final class DriverCopy {
         return Objects.requireNonNull(place.device()).context();
     }
 
-    /** With its contexts left null, a {@code CUDA_MEMCPY3D_PEER} is a {@code CUDA_MEMCPY3D}. */
+    /** With its contexts left null, a {@code CUDA_MEMCPY3D_PEER} is a {@code CUDA_MEMCPY3D}. The type picks the address. */
     private static void pitched(Place to, Place from, Box box, LongToIntFunction call) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             CUDA_MEMCPY3D_PEER copy = CUDA_MEMCPY3D_PEER.calloc(stack)
                     .WidthInBytes(box.width()).Height(box.height()).Depth(box.depth())
                     .dstMemoryType(type(to)).dstPitch(to.pitch()).dstHeight(to.rows())
-                    .srcMemoryType(type(from)).srcPitch(from.pitch()).srcHeight(from.rows());
-            memPutAddress(copy.address() + (to.device() == null ? CUDA_MEMCPY3D_PEER.DSTHOST : CUDA_MEMCPY3D_PEER.DSTDEVICE), to.address());
-            memPutAddress(copy.address() + (from.device() == null ? CUDA_MEMCPY3D_PEER.SRCHOST : CUDA_MEMCPY3D_PEER.SRCDEVICE), from.address());
+                    .dstHostAddress(to.address()).dstDevice(to.address())
+                    .srcMemoryType(type(from)).srcPitch(from.pitch()).srcHeight(from.rows())
+                    .srcHostAddress(from.address()).srcDevice(from.address());
             if (isPeer(to, from)) {
                 copy.dstContext(context(to)).srcContext(context(from));
             }

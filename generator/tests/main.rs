@@ -6,6 +6,7 @@ mod fetch;
 mod manifest;
 mod mirror;
 mod render_java;
+mod render_java_layer;
 mod render_java_structs;
 mod render_rust;
 mod semantics;

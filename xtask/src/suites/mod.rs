@@ -1,6 +1,6 @@
 //! `cargo xtask test`: runs the suites, and accounts for each one that fails or is skipped.
 
-mod device_objects;
+pub mod device_objects;
 mod generator;
 mod gpu;
 mod install;

@@ -14,8 +14,12 @@ pub use pack::Pack;
 type Packer = fn(&mut Pack) -> Result<()>;
 
 /// Each adds the files and programs of one part.
-const PACKERS: &[(&str, Packer)] =
-    &[("rust", scenarios::pack_rust), ("java", scenarios::pack_java), ("examples", examples::pack)];
+const PACKERS: &[(&str, Packer)] = &[
+    ("rust", scenarios::pack_rust),
+    ("java", scenarios::pack_java),
+    ("examples", examples::pack),
+    ("objects", crate::suites::device_objects::pack),
+];
 
 const SIZE_LIMIT: u64 = 50 << 20;
 

@@ -5,4 +5,5 @@ module org.lwjgl.cuda {
     requires static transitive org.jspecify;
 
     exports org.lwjgl.cuda;
+    exports cubind;
 }

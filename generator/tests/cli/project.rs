@@ -68,6 +68,10 @@ impl Project {
         put(&self.path(file), &text.replacen(from, to, 1));
     }
 
+    pub fn add_rule(&self, rule: &str) {
+        self.edit(FILE_NAME, "[libclang]", &format!("{rule}\nreason = 'A test.'\n[libclang]"));
+    }
+
     pub fn path(&self, file: &str) -> PathBuf {
         self.index.path("work").join(file)
     }

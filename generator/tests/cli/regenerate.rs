@@ -62,11 +62,7 @@ fn the_guard_stops_a_removal_and_check_only_shows_it() {
     let project = Project::new();
     project.cubind(&["regenerate"]).ends_with(0, &[]);
     let before = contents(&project.path("generated"));
-    project.edit(
-        FILE_NAME,
-        "[libclang]",
-        "[[rule.skip]]\nitem = 'cuInit'\nreason = 'No.'\n[libclang]",
-    );
+    project.add_rule("[[rule.skip]]\nitem = 'cuInit'");
     project.cubind(&["regenerate", "--check"]).ends_with(1, &["changed: generated/api.txt"]);
     project.cubind(&["regenerate"]).ends_with(2, &["`cuInit`", "[[rule.accept]]"]);
     assert!(contents(&project.path("generated")) == before);
@@ -104,6 +100,7 @@ fn a_new_java_package_leaves_nothing_of_the_old_one() {
     project.cubind(&["regenerate"]).ends_with(0, &[]);
     let before = files_in("/first/");
     project.edit(FILE_NAME, "example.first", "example.second");
+    project.add_rule("[[rule.accept]]\nitem = '*'\nversion = '0.1.0'");
     project.cubind(&["regenerate"]).ends_with(0, &[]);
     assert!(before > 0);
     assert_eq!((files_in("/first/"), files_in("/second/")), (0, before));
@@ -136,11 +133,7 @@ fn the_summary_names_pointers_without_a_rule_and_counts_what_is_left_out() {
     let project = Project::new();
     let more = "CUresult cuMystery(void *blob);\nCUresult cuOdd(int x);";
     project.pin(&project.index.publish_release("13.0", &header(13000, more)));
-    project.edit(
-        FILE_NAME,
-        "[libclang]",
-        "[[rule.skip]]\nitem = 'cuOdd'\nreason = 'Odd.'\n[libclang]",
-    );
+    project.add_rule("[[rule.skip]]\nitem = 'cuOdd'");
     let words = ["warning: 1 pointer without a rule", "cuMystery: blob", "1 left out"];
     project.cubind(&["regenerate"]).ends_with(0, &words);
 }

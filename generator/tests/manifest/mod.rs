@@ -154,3 +154,23 @@ fn mangled_text_is_accepted_or_located_and_never_panics() {
         }
     }
 }
+
+#[test]
+fn the_reference_names_every_key() {
+    let reference = include_str!("../../../docs/manifest.md");
+    let tables = "package package.java [library] [header] libclang [release] rule [rule.accept] \
+                  [rule.change] [rule.fallback] [rule.hidden] [rule.skip] [rule.wrapper]";
+    let headings = tables.split(' ').map(|table| format!("[{table}]"));
+    for heading in headings.chain([String::new()]) {
+        // An unknown key's help lists the known ones.
+        let error = parse(&format!("{heading}\nqqqqqq = 1")).unwrap_err();
+        let unknown = error.problems.iter().find(|problem| problem.message.contains("qqqqqq"));
+        let help = unknown.and_then(|problem| problem.help.as_ref()).unwrap();
+        assert_mentions(help, &["write one of"]);
+        for key in help.split('`').skip(1).step_by(2) {
+            let forms =
+                [format!("{key}`"), format!("{key}]"), format!("[{key}."), format!("`{key}.")];
+            assert!(forms.iter().any(|form| reference.contains(form)), "{heading} {key}");
+        }
+    }
+}

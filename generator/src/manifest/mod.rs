@@ -14,6 +14,7 @@ use toml::Spanned;
 
 use document::Document;
 pub use document::read_toml;
+pub use names::{c_identifier, java_package};
 pub use pins::{Libclang, Release, Wheel, WheelName};
 
 use crate::error::{Error, Location, Problem, Result};

@@ -18,8 +18,8 @@ pub enum Ownership<'a> {
     Listed,
     /// Those, and everything else but build products.
     Whole,
-    /// Those that hold `mark`; no ledger is kept. With `sweep`, other such files directly in the
-    /// folder are left-overs.
+    /// Those that hold `mark`; no ledger is kept. With `sweep`, other such files anywhere below
+    /// the folder are left-overs.
     Marked { mark: &'a str, sweep: bool },
 }
 
@@ -113,11 +113,15 @@ fn owned_files(folder: &Path, ownership: Ownership<'_>) -> Result<BTreeSet<Strin
 }
 
 fn marked_files(folder: &Path, mark: &str) -> Result<BTreeSet<String>> {
-    let entries = fs::read_dir(folder).or_cannot("read", folder)?.flatten();
-    Ok(entries
-        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
-        .filter(|entry| fs::read_to_string(entry.path()).is_ok_and(|text| text.contains(mark)))
-        .filter_map(|entry| entry.file_name().into_string().ok())
+    let is_marked = |path: &String| {
+        let file = folder.join(path);
+        file.symlink_metadata().is_ok_and(|found| found.is_file())
+            && fs::read_to_string(file).is_ok_and(|text| text.contains(mark))
+    };
+    Ok(disk::walk(folder, &NOT_OUTPUT)
+        .or_cannot("read", folder)?
+        .into_iter()
+        .filter(is_marked)
         .collect())
 }
 

@@ -188,12 +188,15 @@ fn our_own_files_below_a_folder_named_target_are_left_overs() {
 fn marked_files_are_ours_and_need_no_ledger() {
     let mut out = Out::new(MARKED);
     put(&out.path("Main.java"), "mine");
-    put(&out.path("inner/C.java"), "// ours, but another package's");
-    out.write(&[("A.java", "// ours 1"), ("B.java", "// ours")]).unwrap();
+    put(&out.path("target/A.java"), "// ours, copied by a build");
+    out.write(&[("A.java", "// ours 1"), ("In/B.java", "// ours")]).unwrap();
     assert!(!out.path(LEDGER).exists());
 
     let wanted = [("A.java", "// ours 2"), ("Main.java", "// ours")];
-    assert_eq!(out.compare(&wanted), ["changed A.java", "left-over B.java", "foreign Main.java"]);
+    assert_eq!(
+        out.compare(&wanted),
+        ["changed A.java", "left-over In/B.java", "foreign Main.java"]
+    );
     out.ownership = Ownership::Marked { mark: "// ours", sweep: false };
     assert_eq!(out.compare(&wanted[..1]), ["changed A.java"]);
 }

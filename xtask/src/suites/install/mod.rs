@@ -8,6 +8,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use cubind::render::Files;
 use cubind::sync::{self, LEDGER, Ownership, Target};
+pub(super) use sources::unpack_package;
 use tempfile::TempDir;
 use xshell::cmd;
 
@@ -27,7 +28,7 @@ fn generator_from_git() -> Result<Outcome> {
 
 fn generator_from_package() -> Result<Outcome> {
     let folder = TempDir::new()?;
-    sources::unpack_package(repo::root(), folder.path())?;
+    unpack_package(repo::root(), folder.path())?;
     install_and_regenerate(&["--offline", "--path", &folder.path().to_string_lossy()])
 }
 
@@ -37,7 +38,7 @@ fn crate_from_git() -> Result<Outcome> {
 
 fn crate_from_package() -> Result<Outcome> {
     let folder = TempDir::new()?;
-    sources::unpack_package(&repo::root().join("generated/rust"), &folder.path().join("packaged"))?;
+    unpack_package(&repo::root().join("generated/rust"), &folder.path().join("packaged"))?;
     run_consumer(folder.path(), "path = \"packaged\"")
 }
 

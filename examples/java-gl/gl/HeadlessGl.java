@@ -40,9 +40,22 @@ public final class HeadlessGl {
 
     private HeadlessGl() {
         try {
+            turnOffThreadedOptimizations();
             getProcAddress = APIUtil.apiCreateLibrary("libEGL.so.1").getFunctionAddress("eglGetProcAddress");
         } catch (UnsatisfiedLinkError e) {
             throw new Unavailable("cannot load libEGL.so.1");
+        }
+    }
+
+    /**
+     * NVIDIA's driver turns these on in an LWJGL process, and CUDA then finds no EGL context. Setting the
+     * variable before Java starts does as well.
+     */
+    private static void turnOffThreadedOptimizations() {
+        long setenv = APIUtil.apiCreateLibrary("libc.so.6").getFunctionAddress("setenv");
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            long name = memAddress(stack.ASCII("__GL_THREADED_OPTIMIZATIONS"));
+            invoke(stack, setenv, name, memAddress(stack.ASCII("0")), 0);
         }
     }
 

@@ -1,7 +1,6 @@
 package scenarios;
 
 import static org.lwjgl.cuda.CU.*;
-import static org.lwjgl.system.MemoryUtil.*;
 import static scenarios.Expect.*;
 import static scenarios.Gpu.*;
 

@@ -7,6 +7,7 @@ mod project;
 mod regenerate;
 mod terminal;
 mod upgrade;
+mod warnings;
 
 use std::ffi::OsString;
 use std::path::Path;

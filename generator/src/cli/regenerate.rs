@@ -5,16 +5,14 @@ use std::path::PathBuf;
 use super::fetch::show_progress;
 use super::project::ManifestArg;
 use super::terminal::{self, count};
-use super::{Context, Status, output};
+use super::{Context, Status, output, warnings};
 use crate::error::{Problem, Result};
 use crate::fetch::{self, Cache, Inputs, Toolkit};
 use crate::manifest::Manifest;
 use crate::model::Api;
+use crate::render;
 use crate::sync::Target;
 use crate::upgrade::guard;
-use crate::{render, semantics};
-
-const POINTERS_NAMED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,7 +53,8 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
     guard::check(&out, &files, &project.manifest)?;
     output::write(&[target])?;
     summarize(&api);
-    warn_of_pointers_without_a_rule(&api);
+    warnings::names_that_no_release_has(&project.manifest, &inputs, &api);
+    warnings::pointers_without_a_rule(&api);
     Ok(Status::Done)
 }
 
@@ -86,26 +85,4 @@ pub fn summarize(api: &Api) {
         count(api.types.len(), "type"),
         count(api.constants.len(), "constant"),
     ));
-}
-
-/// Not part of the summary, since `upgrade` has them in its report.
-fn warn_of_pointers_without_a_rule(api: &Api) {
-    let open = semantics::unclassified(api);
-    let Some(first) = open.first() else { return };
-    let mut lines: Vec<_> = open
-        .iter()
-        .take(POINTERS_NAMED)
-        .map(|open| format!("{}: {}", open.item, open.pointer))
-        .collect();
-    if open.len() > lines.len() {
-        lines.push(format!("... and {} more", open.len() - lines.len()));
-    }
-    let message = format!(
-        "{} without a rule, which Java can pass only as raw addresses:\n    {}",
-        count(open.len(), "pointer"),
-        lines.join("\n    ")
-    );
-    let help = "add a rule like this for each, to a file that starts with `format = 1` and is listed in \
-                the manifest's `semantics`:";
-    terminal::warning(Problem::new(message).help(format!("{help}\n{}", first.toml)));
 }

@@ -139,6 +139,15 @@ fn the_summary_names_pointers_without_a_rule_and_counts_what_is_left_out() {
 }
 
 #[test]
+fn names_that_no_release_has_get_a_warning() {
+    let project = Project::new();
+    let more = "error_text = [\"cuText\"]\n[[header]]\ntypedefs = \"cudaTypo.h\"";
+    project.edit(FILE_NAME, "\n[[header]]", more);
+    let words = [":13: no release has `cuText`", ":15: no release has `cudaTypo.h`"];
+    project.cubind(&["regenerate"]).ends_with(0, &words);
+}
+
+#[test]
 fn bad_input_leaves_the_output_as_it_was() {
     let project = Project::new();
     project.cubind(&["regenerate"]).ends_with(0, &[]);

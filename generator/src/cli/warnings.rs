@@ -1,0 +1,51 @@
+//! What a user should know of a regeneration that succeeded.
+
+use super::terminal::{self, count};
+use crate::error::Problem;
+use crate::fetch::Inputs;
+use crate::manifest::Manifest;
+use crate::model::Api;
+use crate::semantics;
+
+const POINTERS_NAMED: usize = 20;
+
+/// Such a name is misspelt, or else the manifest pins too few wheels for it, which is no error.
+pub fn names_that_no_release_has(manifest: &Manifest, inputs: &Inputs, api: &Api) {
+    let folders = || inputs.releases.iter().flat_map(|release| &release.include_dirs);
+    let is_absent = |file: &&String| !folders().any(|folder| folder.join(file).is_file());
+    let files = (manifest.headers.iter())
+        .filter_map(|header| [&header.file].into_iter().chain(&header.typedefs).find(is_absent));
+    let functions = (manifest.libraries.iter())
+        .filter(|library| api.headers.iter().any(|header| header.library == library.name))
+        .flat_map(|library| &library.error_text)
+        .filter(|&name| !api.functions.contains_key(name));
+    for name in files.chain(functions) {
+        let start = manifest.text.find(&format!("{name:?}"));
+        terminal::warning(
+            Problem::new(format!("no release has `{name}`, so the bindings do without it"))
+                .at(start.map(|start| manifest.locate(start..start)))
+                .help("correct the name, or pin a wheel that has it"),
+        );
+    }
+}
+
+pub fn pointers_without_a_rule(api: &Api) {
+    let open = semantics::unclassified(api);
+    let Some(first) = open.first() else { return };
+    let mut lines: Vec<_> = open
+        .iter()
+        .take(POINTERS_NAMED)
+        .map(|open| format!("{}: {}", open.item, open.pointer))
+        .collect();
+    if open.len() > lines.len() {
+        lines.push(format!("... and {} more", open.len() - lines.len()));
+    }
+    let message = format!(
+        "{} without a rule, which Java can pass only as raw addresses:\n    {}",
+        count(open.len(), "pointer"),
+        lines.join("\n    ")
+    );
+    let help = "add a rule like this for each, to a file that starts with `format = 1` and is listed in \
+                the manifest's `semantics`:";
+    terminal::warning(Problem::new(message).help(format!("{help}\n{}", first.toml)));
+}

@@ -112,7 +112,10 @@ mod with_one_glob {
 
     #[test]
     fn a_function_can_glob_its_per_thread_module() {
-        use per_thread::*;
-        assert_eq!(CUDA_VERSION, 12090);
+        let outer = CUDA_VERSION;
+        {
+            use per_thread::*;
+            assert_eq!((outer, CUDA_VERSION), (12090, 12090));
+        }
     }
 }

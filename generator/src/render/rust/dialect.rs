@@ -29,12 +29,13 @@ impl Dialect {
         if self.per_thread { Self { per_thread: false, ..self } } else { Self::root(api) }
     }
 
-    /// A major's module does not warn of what only a later major deprecated or dropped. The root
-    /// warns of everything.
+    /// A major's module does not warn of what that major has and only a later one deprecated or
+    /// dropped. The root warns of everything.
     pub fn warns_of(self, api: &Api, lifespan: &Lifespan) -> bool {
+        let is_as_root =
+            self.major == api.package.default_major || self.major < lifespan.since.major;
         let mut releases = lifespan.deprecated.iter().chain(&lifespan.removed);
-        releases
-            .any(|release| release.major <= self.major || self.major == api.package.default_major)
+        releases.any(|release| is_as_root || release.major <= self.major)
     }
 
     /// The meaning of [`Function::name`].

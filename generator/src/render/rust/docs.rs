@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::dialect::Binding;
-use super::results;
 use super::source::Doc;
 use super::symbol_table::first_release;
 use crate::model::{
@@ -83,8 +82,6 @@ impl<'a> Docs<'a> {
         }
         if library.error_text.contains(&function.symbol) {
             sentences.push("Where the library gives no text, this gives the code's name.".into());
-        } else if !results::is_result(self.api, library, &function.signature.returns) {
-            sentences.push("Without the symbol it does nothing, and any result is zero.".into());
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }

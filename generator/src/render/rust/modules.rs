@@ -41,6 +41,7 @@ fn crate_root(api: &Api, headers: &[HeaderModule]) -> TokenStream {
     });
     let majors = api.majors().into_iter().map(|major| format_ident!("v{major}"));
     let load_functions = libraries::load_functions(api, Dialect::root(api));
+    let nothing_to_call = api.functions.is_empty().then(|| quote!(#[allow(unused)]));
     quote! {
         #![doc = include_str!("../README.md")]
         #![allow(deprecated, non_camel_case_types, non_snake_case, non_upper_case_globals)]
@@ -50,6 +51,7 @@ fn crate_root(api: &Api, headers: &[HeaderModule]) -> TokenStream {
         compile_error!("CUDA, and the layouts in this crate, need a 64-bit target");
 
         #[macro_use]
+        #nothing_to_call
         mod runtime;
         mod arities;
         mod libraries;

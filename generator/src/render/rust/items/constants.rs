@@ -38,7 +38,10 @@ impl Scope<'_> {
             // A constant function pointer must point to a function, so only the address is kept.
             (Type::FunctionPointer(_), _) => return (quote!(usize), address),
             (_, 0..0x8000_0000) => quote!(#address as _),
-            _ => quote!((#address as usize) as _),
+            _ => {
+                let address = Literal::u64_suffixed(value as u64);
+                quote!(#address as _)
+            }
         };
         (self.ty(ty), value)
     }

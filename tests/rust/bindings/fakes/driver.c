@@ -59,6 +59,7 @@ RETURNS(8004, cuVDPAUGetDevice)
 #if RELEASE >= 13000
 RETURNS(2004, cuCtxCreate_v4)
 RETURNS(3002, cuEventElapsedTime_v2)
+RETURNS(5002, cuMemPrefetchAsync_v2)
 RETURNS(5012, cuMemPrefetchAsync_v2_ptsz)
 RETURNS(6002, cuGraphAddNode_v2)
 #endif

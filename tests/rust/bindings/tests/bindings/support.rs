@@ -1,6 +1,7 @@
 //! A library loads once in a process, so each test of loading runs in a process of its own.
 
 use std::ffi::{c_char, CStr, OsString};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, thread};
@@ -58,7 +59,12 @@ pub fn on_machine(prepare: impl FnOnce(&mut Machine), check: impl FnOnce()) {
         .output()
         .unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-    assert!(String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"), "{output:?}");
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(printed.contains("ok. 1 passed"), "{output:?}");
+    if let Some((_, why)) = printed.lines().find_map(|line| line.split_once("skipped: ")) {
+        // The test harness would swallow `eprintln!`.
+        writeln!(io::stderr(), "{test} was skipped: {why}").unwrap();
+    }
 }
 
 /// With the fake driver of a release such as 12020.

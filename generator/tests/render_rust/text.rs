@@ -1,8 +1,11 @@
 //! What the files say, and the models that are refused.
 
+use std::collections::BTreeSet;
+
+use cubind::model::PerThread;
 use cubind::render::rust;
 
-use crate::support::api;
+use crate::support::{REAL_API, api};
 
 const HEADER: &str = r"
 /** \defgroup CUDA_WORK Work
@@ -27,6 +30,24 @@ fn a_function_is_documented_with_facts_and_no_prose() {
         assert!(file.contains(fact), "{file} lacks {fact}");
     }
     assert!(files.values().all(|text| !text.contains("Some prose")));
+}
+
+#[test]
+fn a_search_for_any_real_symbol_finds_a_function() {
+    let files = rust::render(&REAL_API).unwrap();
+    let lines = files.values().flat_map(|text| text.lines());
+    let searchable: BTreeSet<_> = lines
+        .filter_map(|line| {
+            line.strip_prefix("pub unsafe fn ").or(line.strip_prefix("#[doc(alias = \""))
+        })
+        .filter_map(|rest| rest.split(['(', '"']).next())
+        .collect();
+    for function in REAL_API.functions.values() {
+        assert!(searchable.contains(&*function.symbol), "{}", function.symbol);
+        if let Some(PerThread::Twin { symbol, .. }) = &function.per_thread {
+            assert!(searchable.contains(&**symbol), "{symbol}");
+        }
+    }
 }
 
 #[test]

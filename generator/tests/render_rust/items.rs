@@ -16,21 +16,27 @@ fn awkward_names_and_constants() {
         #define CU_DOWN (-3)
         typedef unsigned u32;
         typedef enum CUsign_enum { CU_MINUS = -1, CU_ONE = 1, CU_ALSO_ONE = 1 } CUsign;
-        typedef struct CUwords_st { int type, type_, self, gen; u32 fn; } CUwords;
+        typedef struct CUwords_st { int type, twin, self, gen; u32 fn; } CUwords;
         typedef void (*CUvisit)(int in, CUwords *ref);
         CUresult cuMix(float move, CUwords match, double CU_ONE, CUvisit visit);"#;
     let driver = "struct words { int a, b, c, d; unsigned e; };
-        int cuMix(float x, struct words w, double y, void *visit) { return x * w.a + y * w.b + !visit; }";
+        int cuMix(float x, struct words w, double y, void *visit) {
+            return x * w.a + y * w.b + !visit;
+        }";
     let program = r#"use cubind_sys::*;
         fn main() {
             let words = CUwords { type__: 10, type_: 100, self_: 0, gen_: 0, fn_: 0 as u32_ };
             assert_eq!(unsafe { cuMix(2.0, words, 3.0, None) }.0, 321);
             assert_eq!(CU_TEXT.to_str(), Ok("a \"quoted\" */ {{ text"));
-            assert_eq!((CU_HALF, CU_HUGE, CU_WIDE, CU_DOWN), (0.5f32, f64::INFINITY, u64::MAX, -3i32));
+            assert_eq!((CU_HALF, CU_HUGE), (0.5f32, f64::INFINITY));
+            assert_eq!((CU_WIDE, CU_DOWN), (u64::MAX, -3i32));
             assert_eq!((CU_FAR as usize, CU_MINUS.0), (usize::MAX, u32::MAX));
-            assert_eq!(format!("{CU_MINUS:?} {CU_ALSO_ONE:?} {:?}", CUsign(2)), "CU_MINUS CU_ONE 2");
+            let printed = format!("{CU_MINUS:?} {CU_ALSO_ONE:?} {:?}", CUsign(2));
+            assert_eq!(printed, "CU_MINUS CU_ONE 2");
         }"#;
-    run(&api(header), driver, program);
+    let mut api = api(header);
+    record(&mut api, "CUwords_st").fields[1].name = "type_".into();
+    run(&api, driver, program);
 }
 
 fn record<'a>(api: &'a mut Api, name: &str) -> &'a mut Record {
@@ -76,10 +82,12 @@ fn any_layout_is_kept() {
         use std::mem::{offset_of, transmute};
         fn layout<T>() -> (usize, usize) { (size_of::<T>(), align_of::<T>()) }
         fn main() {
-            assert_eq!([layout::<Wide>(), layout::<Gaps>(), layout::<Packed>()], [(16, 16), (32, 4), (9, 1)]);
-            assert_eq!([layout::<PackedAndAligned>(), layout::<HoldsWide>()], [(8, 8), (17, 1)]);
-            assert_eq!([layout::<Empty>(), layout::<Short>(), layout::<Bits>()], [(1, 1), (6, 2), (12, 4)]);
-            assert_eq!([offset_of!(Gaps, a), offset_of!(Gaps, b), offset_of!(Packed, b)], [2, 12, 1]);
+            assert_eq!([layout::<Wide>(), layout::<Gaps>()], [(16, 16), (32, 4)]);
+            assert_eq!([layout::<Packed>(), layout::<PackedAndAligned>()], [(9, 1), (8, 8)]);
+            assert_eq!([layout::<HoldsWide>(), layout::<Empty>()], [(17, 1), (1, 1)]);
+            assert_eq!([layout::<Short>(), layout::<Bits>()], [(6, 2), (12, 4)]);
+            assert_eq!([offset_of!(Gaps, a), offset_of!(Gaps, b)], [2, 12]);
+            assert_eq!(offset_of!(Packed, b), 1);
 
             let mut odd = PackedAndAligned::default();
             odd.set_b(0x04030201);
@@ -97,7 +105,8 @@ fn any_layout_is_kept() {
             bits.set_mode(MODE_B);
             let expected = [9, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x17, 0, 0];
             assert_eq!(unsafe { transmute::<_, [u8; 12]>(bits) }, expected);
-            let printed = "Bits { tag: 9, small: -3, big: 18446744073709551615, flag: false, mode: MODE_B }";
+            let printed =
+                "Bits { tag: 9, small: -3, big: 18446744073709551615, flag: false, mode: MODE_B }";
             assert_eq!(format!("{bits:?}"), printed);
         }"#;
     run(&api, "", program);

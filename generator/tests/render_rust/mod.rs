@@ -12,12 +12,14 @@ use std::{env, fs};
 use cubind::model::Api;
 use cubind::render::rust;
 
-/// The programs share a target folder, and with it the name of their executable.
+/// The crates share a target folder, where cargo tells them apart only by their files' dates. So
+/// each must be written after the one before it was built.
 static BUILDING: Mutex<()> = Mutex::new(());
 
 /// Renders `api`, and runs `program` on the crate with a driver compiled from `driver`.
 #[track_caller]
 fn run(api: &Api, driver: &str, program: &str) {
+    let _alone = BUILDING.lock();
     let folder = tempfile::tempdir().unwrap();
     let mut files = rust::render(api).unwrap();
     files.insert("rust/examples/program.rs".into(), program.into());
@@ -31,7 +33,6 @@ fn run(api: &Api, driver: &str, program: &str) {
     let compiler = env::var_os("CC").unwrap_or("cc".into());
     let options = ["-shared", "-fPIC", "driver.c", "-o", "driver.so"];
     succeed(Command::new(compiler).args(options).current_dir(&folder));
-    let _alone = BUILDING.lock();
     let cargo = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO"));
         command

@@ -40,13 +40,16 @@ fn a_future_major_gets_its_module_and_leaves_the_root_alone() {
     let program = "#![deny(deprecated, unfulfilled_lint_expectations)]
         use cubind_sys::*;
         fn main() { unsafe {
-            assert_eq!([v12::cuRun(1), v13::cuRun(1), cuRun(1), v14::cuRun(1)].map(|r| r.0), [21, 31, 31, 36]);
-            let twins = [v12::per_thread::cuRun(1), per_thread::cuRun(1), v14::per_thread::cuRun(1)];
-            assert_eq!(twins.map(|r| r.0), [25, 36, 45]);
-            assert!(!v14::load().unwrap().has(\"cuRun\") && v14::per_thread::load().unwrap().has(\"cuRun\"));
+            let results = [v12::cuRun(1), v13::cuRun(1), cuRun(1), v14::cuRun(1)];
+            assert_eq!(results.map(|result| result.0), [21, 31, 31, 36]);
+            let twins = [v12::per_thread::cuRun, per_thread::cuRun, v14::per_thread::cuRun];
+            assert_eq!(twins.map(|twin| twin(1).0), [25, 36, 45]);
+            assert!(!v14::load().unwrap().has(\"cuRun\"));
+            assert!(v14::per_thread::load().unwrap().has(\"cuRun\"));
             assert_eq!([size_of::<CUoptions>(), size_of::<v14::per_thread::CUoptions>()], [4, 8]);
 
-            assert_eq!((v12::CU_OLD, size_of::<v12::CUold>(), v12::per_thread::cuAge().0), (1, 4, 7));
+            assert_eq!((v12::CU_OLD, size_of::<v12::CUold>()), (1, 4));
+            assert_eq!(v12::per_thread::cuAge().0, 7);
             #[expect(deprecated)] let _ = CU_OLD;
             #[expect(deprecated)] let _: Option<CUold> = None;
             #[expect(deprecated)] let _ = cuAge;

@@ -6,7 +6,9 @@
 use std::env;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{is_separator, Path};
+
+use super::append;
 
 /// Each processor as Rust, ELF and PE know it.
 const PROCESSORS: [(&str, u16, u16); 6] = [
@@ -20,23 +22,28 @@ const PROCESSORS: [(&str, u16, u16); 6] = [
 
 /// What is wrong with the library at `path`, which did not open, if its first bytes tell.
 pub(super) fn diagnose(path: &Path) -> Option<String> {
-    if path.parent() != Some(Path::new("")) {
-        return fault(path).map(|fault| format!("the file {fault}"));
+    if path.as_os_str().as_encoded_bytes().iter().any(|&byte| is_separator(byte.into())) {
+        return fault(path, "the file");
     }
     let folders = env::var_os(if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" })?;
-    env::split_paths(&folders).find_map(|folder| {
-        let file = folder.join(path);
-        fault(&file).map(|fault| format!("{} {fault}", file.to_string_lossy()))
+    env::split_paths(&folders).find_map(|mut file| {
+        file.push(path);
+        fault(&file, &file.to_string_lossy())
     })
 }
 
-fn fault(file: &Path) -> Option<String> {
+fn fault(file: &Path, subject: &str) -> Option<String> {
+    let describe = |predicate: &[&str]| {
+        let mut text = subject.to_owned();
+        append(&mut text, predicate);
+        text
+    };
     let mut buffer = [0; 1024];
     let length = File::open(file).ok()?.read(&mut buffer).ok()?;
     let start = &buffer[..length];
     let word = |at: usize| Some(u16::from_le_bytes([*start.get(at)?, *start.get(at + 1)?]));
     let processor = match start {
-        [] => return Some("is empty".into()),
+        [] => return Some(describe(&[" is empty"])),
         [0x7f, b'E', b'L', b'F', ..] => {
             let machine = word(18)?;
             PROCESSORS.iter().find(|processor| processor.1 == machine)
@@ -48,5 +55,5 @@ fn fault(file: &Path) -> Option<String> {
         _ => return None,
     };
     let (theirs, ours) = (processor.map_or("an unknown one", |known| known.0), env::consts::ARCH);
-    (theirs != ours).then(|| format!("is for another processor: {theirs}, not {ours}"))
+    (theirs != ours).then(|| describe(&[" is for another processor: ", theirs, ", not ", ours]))
 }

@@ -5,11 +5,10 @@
 use std::env;
 use std::error::Error;
 use std::ffi::c_void;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{bad_file, Version};
+use super::{append, bad_file, Version};
 
 /// Finds one library, or says why it cannot.
 type Search = fn() -> Result<Loaded, String>;
@@ -42,13 +41,10 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub(crate) fn open(path: &Path) -> Result<Self, String> {
-        // SAFETY: this runs the initialisers of NVIDIA's library, or of the one that the user named.
+        // SAFETY: this runs the initialisers of NVIDIA's library, or of one that the user named.
         match unsafe { libloading::Library::new(path) } {
             Ok(handle) => Ok(Self { handle, path: path.into(), version: Version::from_number(0) }),
-            Err(error) => Err(bad_file::diagnose(path).unwrap_or_else(|| {
-                // On Windows the system's message is the source.
-                error.source().unwrap_or(&error).to_string()
-            })),
+            Err(error) => Err(bad_file::diagnose(path).unwrap_or_else(|| system_message(&error))),
         }
     }
 
@@ -56,6 +52,13 @@ impl Loaded {
         // SAFETY: the address of any symbol is a valid raw pointer.
         let address = *unsafe { self.handle.get::<*mut c_void>(symbol.as_bytes()) }.ok()?;
         (!address.is_null()).then_some(address)
+    }
+}
+
+fn system_message(error: &libloading::Error) -> String {
+    match cfg!(windows).then(|| error.source()) {
+        Some(Some(source)) => source.to_string(),
+        _ => error.to_string(),
     }
 }
 
@@ -75,12 +78,14 @@ impl Attempts {
         identify: fn(&Loaded) -> Result<Version, String>,
         search: fn(&mut Self) -> Option<Loaded>,
     ) -> Result<Loaded, String> {
-        let mut attempts = Self { identify, report: format!("cannot load {title}: ") };
+        let mut attempts = Self { identify, report: String::new() };
+        append(&mut attempts.report, &["cannot load ", title, ": "]);
         let (found, advice) = match env::var_os(variable).filter(|file| !file.is_empty()) {
-            Some(file) => (attempts.try_file(file.as_ref()), "chose this file"),
-            None => (search(&mut attempts), "can name another file"),
+            Some(file) => (attempts.try_file(file.as_ref()), " chose this file"),
+            None => (search(&mut attempts), " can name another file"),
         };
-        found.ok_or_else(|| format!("{}{variable} {advice}", attempts.report))
+        append(&mut attempts.report, &[variable, advice]);
+        found.ok_or(attempts.report)
     }
 
     /// A bare file name is left to the system's search.
@@ -96,6 +101,6 @@ impl Attempts {
         let place = place.to_string_lossy();
         // The system's message mostly starts with the file's name.
         let cause = cause.strip_prefix(&*place).and_then(|c| c.strip_prefix(": ")).unwrap_or(cause);
-        let _ = write!(self.report, "tried {place} ({cause}); ");
+        append(&mut self.report, &["tried ", &place, " (", cause, "); "]);
     }
 }

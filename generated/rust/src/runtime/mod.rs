@@ -20,3 +20,9 @@ pub(crate) use names::Dialect;
 pub use names::Symbol;
 pub(crate) use slot::Slot;
 pub use version::Version;
+
+/// Every program links the code that words a failed load, and this is far smaller than `format!`.
+#[inline(never)]
+fn append(text: &mut String, parts: &[&str]) {
+    parts.iter().for_each(|part| text.push_str(part));
+}

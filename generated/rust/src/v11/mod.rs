@@ -45,10 +45,6 @@ pub type CUDA_KERNEL_NODE_PARAMS = CUDA_KERNEL_NODE_PARAMS_v1;
 /// earlier.
 pub type CUDA_MEM_ALLOC_NODE_PARAMS_st = CUDA_MEM_ALLOC_NODE_PARAMS_v1_st;
 
-/// `typedef CUdevSmResourceSplitByCount_flags CUdevSmResourceSplit_flags`. Since CUDA 12.5.
-#[doc(inline)]
-pub use crate::CUdevSmResourceSplitByCount_flags as CUdevSmResourceSplit_flags;
-
 /// Since CUDA 11.7 or earlier. It is `11080` in CUDA 11, `12090` in CUDA 12 and `13050` in CUDA
 /// 13.
 pub const CUDA_VERSION: i32 = 11080;
@@ -107,26 +103,11 @@ pub const CU_JIT_NUM_OPTIONS: CUjit_option_enum = CUjit_option_enum(30);
 /// Since CUDA 11.7 or earlier. It is `7` in CUDA 11, `10` in CUDA 12 and `11` in CUDA 13.
 pub const CU_LIMIT_MAX: CUlimit_enum = CUlimit_enum(7);
 
-/// Since CUDA 12.8.
-pub const CU_TARGET_COMPUTE_101: CUjit_target_enum = CUjit_target_enum(101);
-
-/// Since CUDA 12.8.
-pub const CU_TARGET_COMPUTE_101A: CUjit_target_enum = CUjit_target_enum(0x10065);
-
-/// Since CUDA 12.9.
-pub const CU_TARGET_COMPUTE_101F: CUjit_target_enum = CUjit_target_enum(0x20065);
-
 /// Since CUDA 11.7 or earlier.
 pub const CU_TARGET_COMPUTE_20: CUjit_target_enum = CUjit_target_enum(20);
 
 /// Since CUDA 11.7 or earlier.
 pub const CU_TARGET_COMPUTE_21: CUjit_target_enum = CUjit_target_enum(21);
-
-/// Since CUDA 12.4.
-pub const RESOURCE_ABI_EXTERNAL_BYTES: i32 = 48;
-
-/// Since CUDA 12.4.
-pub const RESOURCE_ABI_VERSION: i32 = 1;
 
 #[doc(inline)]
 pub use crate::cuCtxCreate_v2 as cuCtxCreate;

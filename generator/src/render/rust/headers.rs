@@ -201,7 +201,11 @@ impl<'a> Writer<'a> {
         match libraries::in_use(self.api).find(is_result) {
             Some(library) => {
                 let impls = results::impls(self.api, library, definition, values);
-                quote!(#[must_use = "this may be an error; `.ok()` makes it a `Result`"] #enumeration #impls)
+                quote! {
+                    #[must_use = "this may be an error; `.ok()` makes it a `Result`"]
+                    #enumeration
+                    #impls
+                }
             }
             None => enumeration,
         }

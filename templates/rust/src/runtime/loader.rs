@@ -39,7 +39,7 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub(crate) fn open(path: &Path) -> Result<Self, String> {
-        // SAFETY: this runs the initialisers of NVIDIA's library, or of the one that the user named.
+        // SAFETY: this runs the initialisers of NVIDIA's library, or of one that the user named.
         match unsafe { libloading::Library::new(path) } {
             Ok(handle) => Ok(Self { handle, path: path.into(), version: Version::from_number(0) }),
             Err(error) => Err(bad_file::diagnose(path).unwrap_or_else(|| system_message(&error))),

@@ -75,12 +75,14 @@ pub fn platforms() -> Result<Outcome> {
             "CUBIND_TEST_MSRV must name a Rust {minimum} that has the targets {TARGETS:?}"
         )));
     }
-    let (cargo, rustc) = (toolchain.join("bin/cargo"), toolchain.join("bin/rustc"));
+    // Its own cargo is too old to read this repository's workspace, which lies above the crate.
+    let rustc = toolchain.join("bin/rustc");
     let version = cmd!(sh, "{rustc} --version").read()?;
     ensure!(version.starts_with(&format!("rustc {minimum}.")), "{version} is not Rust {minimum}");
 
     for target in TARGETS {
-        cmd!(sh, "{cargo} check --quiet --manifest-path {USER_PROGRAM} --target {target}")
+        repo::cargo(&sh, "check", USER_PROGRAM)
+            .args(["--target", target])
             .env("RUSTC", &rustc)
             .env("RUSTFLAGS", "-D warnings")
             .env("CARGO_TARGET_DIR", repo::scratch("rust-platforms")?)

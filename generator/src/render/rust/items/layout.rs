@@ -125,7 +125,8 @@ fn has_repr_align(api: &Api, ty: &Type) -> bool {
     record_behind(api, ty).is_some_and(|record| {
         let members = members(api, record);
         let plain = || members.iter().filter(|m| m.field.bits.is_none() && m.overlays.is_none());
-        let sets_align = |m: &Member| m.align >= record.align && m.bytes.start % record.align == 0;
+        let sets_align =
+            |m: &Member| m.align >= record.align && m.bytes.start.is_multiple_of(record.align);
         (record.align > 1 && !plain().any(sets_align))
             || plain().any(|member| has_repr_align(api, &member.field.ty))
     })

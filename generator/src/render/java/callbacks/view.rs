@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use super::super::primitive::Primitive;
-use super::super::structs::layout;
 use super::super::structs::memory;
 use super::super::structs::source::{Facts, native_type};
-use super::super::text;
+use super::super::{layout, text};
 use super::Callback;
 use crate::model::{Api, Extent, Parameter, Scalar, Type};
 

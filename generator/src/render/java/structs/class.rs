@@ -56,10 +56,8 @@ struct Method {
     parameters: String,
     /// The same without annotations of C types, each after a comma.
     raw_parameters: String,
-    /// The parameters' names, each after a comma; a visitor's lack the consumer.
-    arguments: String,
-    /// The statement with which a setter or a visitor of the struct or its buffer does its work.
-    change: String,
+    /// How the struct and its buffer call the static method.
+    call: String,
     native_type: Option<String>,
     returns: String,
     statements: Vec<String>,
@@ -157,11 +155,7 @@ fn method(member: &Member<'_>, accessor: Accessor, note: &str) -> Method {
     let call = format!("{raw_name}(address(){arguments})");
     Method {
         kind,
-        change: if kind == "visit" {
-            format!("consumer.accept({call});")
-        } else {
-            format!("{call};")
-        },
+        call: if kind == "visit" { format!("consumer.accept({call})") } else { call },
         doc: summary.replace("{}", &format!("{{@code {}}}", member.path)),
         note: note.to_owned(),
         name: format!("{}{suffix}", member.names.method),
@@ -172,7 +166,6 @@ fn method(member: &Member<'_>, accessor: Accessor, note: &str) -> Method {
             .iter()
             .map(|it| format!(", {} {}", it.java_type, it.name))
             .collect(),
-        arguments,
         native_type,
         returns,
         statements,

@@ -7,6 +7,7 @@ use super::lwjgl::StructEntry;
 use super::spelling::{self, Names};
 use super::{Classes, StructClass, anonymous, record_named, typedef_chain};
 use crate::model::{Field, FieldRole, Record, RecordKind, Type, Version};
+use crate::semantics::is_data_pointer;
 
 #[derive(Clone, Debug)]
 pub struct Member<'a> {
@@ -177,14 +178,18 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// The first arm of an anonymous union whose arms are all the same to Java, as handles are.
+    /// Arms that came later do not count, or they would take a form of `set` away.
     fn interchangeable_arm(&self, record: &'a Record) -> Option<&'a str> {
         let primitive = |field: &Field| {
-            let is_plain = field.bits.is_none() && field.pointer.is_none();
+            let is_plain = field.bits.is_none() && !is_data_pointer(self.classes.api, &field.ty);
             Primitive::of(self.classes.api, &field.ty).filter(|_| is_plain)
         };
-        let first = record.fields.first().filter(|_| record.parent.is_some())?;
+        record.parent.as_ref()?;
+        let first = record.fields.iter().min_by_key(|arm| arm.lifespan.since)?;
         let common = primitive(first)?;
-        record.fields.iter().all(|arm| primitive(arm) == Some(common)).then_some(&first.name)
+        let mut arms =
+            record.fields.iter().filter(|arm| arm.lifespan.since == first.lifespan.since);
+        arms.all(|arm| primitive(arm) == Some(common)).then_some(&first.name)
     }
 }
 

@@ -7,7 +7,6 @@
 mod accessors;
 mod class;
 mod definition;
-pub(super) mod layout;
 pub(super) mod lwjgl;
 mod members;
 pub(super) mod memory;

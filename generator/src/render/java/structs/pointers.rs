@@ -1,7 +1,8 @@
 //! Members that point to host memory or to a callback, and the check that none is missing.
 
 use super::super::primitive::Primitive;
-use super::accessors::{Accessor, Subject};
+use super::super::text;
+use super::accessors::{Accessor, BufferClass, Subject};
 use super::members::{self, Kind, Member, Storage};
 use super::{Audience, Classes, StructClass, memory};
 use crate::model::{Direction, Extent, PointerUse, Scalar, Type};
@@ -15,7 +16,7 @@ pub(super) fn accessors(subject: &Subject<'_, '_>, member: &Member<'_>) -> Optio
     let api = subject.classes.api;
     let pointer = Pointer { subject, member, slot: subject.address(member) };
     if let Some(callback) = subject.classes.callback(&member.ty) {
-        return Some(pointer.to_object(&callback.name, &callback.interface));
+        return Some(pointer.object(&callback.name, &callback.interface));
     }
     let Type::Pointer { to, .. } = api.resolve(&member.ty) else { return None };
     if !is_data_pointer(api, &member.ty) || subject.classes.audience == Audience::Mirror {
@@ -26,8 +27,8 @@ pub(super) fn accessors(subject: &Subject<'_, '_>, member: &Member<'_>) -> Optio
     let typed = member.field.pointer.as_ref().and_then(|usage| {
         match (&usage.extent, subject.class_of(to)) {
             (extent, _) if *extent == Extent::Address || member.is_address => Some(as_long()),
-            (Extent::Fixed(1), Some(class)) => Some(pointer.to_object(&class, &class)),
-            _ => pointer.to_elements(to, usage),
+            (Extent::Fixed(1), Some(class)) => Some(pointer.object(&class, &class)),
+            _ => pointer.elements(to, usage),
         }
     });
     let raw =
@@ -38,114 +39,57 @@ pub(super) fn accessors(subject: &Subject<'_, '_>, member: &Member<'_>) -> Optio
     Some(typed.into_iter().flatten().chain(raw).collect())
 }
 
-struct Pointer<'s, 'a, 'c> {
-    subject: &'s Subject<'a, 'c>,
+struct Pointer<'s> {
+    subject: &'s Subject<'s, 's>,
     member: &'s Member<'s>,
     /// An expression for where the pointer is stored.
     slot: String,
 }
 
-impl Pointer<'_, '_, '_> {
+impl Pointer<'_> {
     fn get(&self, class: &str, expression: String) -> Accessor {
         Accessor::get(&self.subject.nullable(class), Some(&self.member.ty), expression)
     }
 
     fn set(&self, class: &str, statements: Vec<String>) -> Accessor {
         Accessor::set(&self.subject.nullable(class), &self.member.ty, statements)
+            .saying("Points {} to {@code value}.")
     }
 
     /// One struct, or a callback.
-    fn to_object(&self, class: &str, accepted: &str) -> Vec<Accessor> {
+    fn object(&self, class: &str, accepted: &str) -> Vec<Accessor> {
         let slot = &self.slot;
         vec![
             self.get(class, format!("{class}.createSafe(memGetAddress({slot}))"))
                 .saying("Returns what {} points to."),
-            self.set(accepted, vec![format!("memPutAddress({slot}, memAddressSafe(value));")])
-                .saying("Points {} to {@code value}."),
+            self.set(accepted, vec![format!("memPutAddress({slot}, memAddressSafe(value));")]),
         ]
     }
 
-    fn to_elements(&self, element: &Type, usage: &PointerUse) -> Option<Vec<Accessor>> {
+    fn elements(&self, element: &Type, usage: &PointerUse) -> Option<Vec<Accessor>> {
         let (api, slot, path) = (self.subject.classes.api, &self.slot, &self.member.path);
         let buffer = self.subject.buffer_of(element)?;
-        let element_size = api.layout(element).map_or(1, |(size, _)| size);
-        let view = |capacity: &str| {
-            let view = format!("{}Safe(memGetAddress({slot}), {capacity})", buffer.factory);
-            self.get(&buffer.class, view)
-        };
-
+        // LWJGL's own buffers are always direct and writable.
+        let is_nio = !buffer.holds_structs && buffer.class != Primitive::Pointer.buffer();
         let target = match usage.direction {
-            _ if buffer.holds_structs || buffer.class == "PointerBuffer" => {
-                "memAddressSafe(value)".into()
-            }
+            _ if !is_nio => "memAddressSafe(value)".into(),
             Direction::In => format!("StructSupport.readable(value, \"{path}\")"),
-            Direction::Out | Direction::InOut => {
-                format!("StructSupport.writable(value, \"{path}\")")
-            }
+            _ => format!("StructSupport.writable(value, \"{path}\")"),
         };
-        let mut store = vec![format!("memPutAddress({slot}, {target});")];
-        let mut summary = "Points {} to {@code value}.".to_owned();
-        let mut text = None;
+        let array =
+            Array { pointer: self, buffer, store: format!("memPutAddress({slot}, {target});") };
+        let is_text = *api.resolve(element) == Type::Scalar(Scalar::Char);
 
-        let getter = match (&usage.extent, count_of(self.subject, self.member)) {
-            (Extent::Fixed(count), _) => {
-                let check = format!(
-                    "StructSupport.checkRoom(value == null ? {count} : value.remaining(), {count}, \"{path}\");"
-                );
-                store.insert(0, check);
-                view(&count.to_string()).saying("Returns a view of what {} points to.")
+        Some(match (&usage.extent, count_of(self.subject, self.member)) {
+            (Extent::Fixed(length), _) => array.fixed(*length),
+            (Extent::Elements(_), Some(count)) => array.counted(count, 1, usage.direction),
+            (Extent::Bytes(_), Some(count)) => {
+                let element_size = api.layout(element).map_or(1, |(size, _)| size);
+                array.counted(count, element_size, usage.direction)
             }
-            (Extent::Elements(_) | Extent::Bytes(_), Some((count, primitive))) => {
-                let in_bytes = matches!(usage.extent, Extent::Bytes(_)) && element_size > 1;
-                let scale = |operator| match in_bytes {
-                    true => format!(" {operator} {element_size}L"),
-                    false => String::new(),
-                };
-                if self.is_only_user_of(count) {
-                    let length = format!("value == null ? 0 : value.remaining(){}", scale('*'));
-                    let length = match primitive {
-                        Primitive::Long | Primitive::Pointer => length,
-                        Primitive::Int if !in_bytes => length,
-                        narrow => memory::narrow(narrow, &format!("({length})")),
-                    };
-                    store.push(format!("{}(struct, {length});", count.names.raw_method));
-                    summary = format!(
-                        "Points {{}} to {{@code value}}, and sets {{@code {}}} to match.",
-                        count.path
-                    );
-                }
-                let length = format!("{}(struct){}", count.names.raw_method, scale('/'));
-                let is_long = in_bytes || primitive.keyword() == "long";
-                view(&if is_long { format!("Math.toIntExact({length})") } else { length }).saying(
-                    format!(
-                        "Returns a view of what {{}} points to, sized by {{@code {}}}.",
-                        count.path
-                    ),
-                )
-            }
-            (extent, _) => {
-                if *extent == Extent::Terminated
-                    && *api.resolve(element) == Type::Scalar(Scalar::Char)
-                {
-                    store.insert(0, format!("StructSupport.checkTerminated(value, \"{path}\");"));
-                    let decode = format!("memUTF8Safe(memGetAddress({slot}))");
-                    let getter =
-                        self.get("String", decode).saying("Decodes the string that {} points to.");
-                    text = self
-                        .subject
-                        .is_free(self.member, "String")
-                        .then_some(Accessor { suffix: "String", ..getter });
-                }
-                let summary = "Returns a view of {@code capacity} elements where {} points.";
-                view("capacity").taking(&["capacity"]).saying(summary)
-            }
-        };
-        Some(
-            [getter, self.set(&buffer.class, store).saying(summary)]
-                .into_iter()
-                .chain(text)
-                .collect(),
-        )
+            (Extent::Terminated, _) if is_text => array.text(),
+            _ => vec![array.view_of_any_length(), array.set(None, None)],
+        })
     }
 
     /// A count that several arrays share is left to the user.
@@ -157,11 +101,92 @@ impl Pointer<'_, '_, '_> {
     }
 }
 
+/// A pointer that is shown as a buffer.
+struct Array<'p> {
+    pointer: &'p Pointer<'p>,
+    buffer: BufferClass,
+    /// The statement that stores the address of `value`.
+    store: String,
+}
+
+impl Array<'_> {
+    fn fixed(&self, length: u64) -> Vec<Accessor> {
+        let path = &self.pointer.member.path;
+        let check = format!("StructSupport.checkRoom(value.remaining(), {length}, \"{path}\");");
+        vec![
+            self.view(&length.to_string()).saying("Returns a view of what {} points to."),
+            self.set(Some(format!("if (value != null) {check}")), None),
+        ]
+    }
+
+    /// An element adds `units` to the count.
+    fn counted(
+        &self,
+        (count, primitive): Count<'_, '_>,
+        units: u64,
+        direction: Direction,
+    ) -> Vec<Accessor> {
+        let (method, name) = (&count.names.raw_method, text::code(&count.path));
+        let scale =
+            |operator| if units == 1 { String::new() } else { format!(" {operator} {units}L") };
+
+        let length = format!("{method}(struct){}", scale('/'));
+        let is_long = units > 1 || primitive.keyword() == "long";
+        let getter =
+            self.view(&if is_long { format!("Math.toIntExact({length})") } else { length });
+        let getter =
+            getter.saying(format!("Returns a view of what {{}} points to, sized by {name}."));
+        // The count of an array that the library supplies is a request, and stays as it is.
+        if direction == Direction::Out || !self.pointer.is_only_user_of(count) {
+            return vec![getter, self.set(None, None)];
+        }
+
+        let total = format!("value == null ? 0 : value.remaining(){}", scale('*'));
+        let total = match primitive {
+            Primitive::Long | Primitive::Pointer => total,
+            Primitive::Int if units == 1 => total,
+            narrow => memory::narrow(narrow, &format!("({total})")),
+        };
+        let setter = self.set(None, Some(format!("{method}(struct, {total});")));
+        vec![
+            getter,
+            setter.saying(format!("Points {{}} to {{@code value}}, and sets {name} to match.")),
+        ]
+    }
+
+    fn text(&self) -> Vec<Accessor> {
+        let Pointer { subject, member, slot } = self.pointer;
+        let check = format!("StructSupport.checkTerminated(value, \"{}\");", member.path);
+        let mut accessors = vec![self.view_of_any_length(), self.set(Some(check), None)];
+        if subject.is_free(member, "String") {
+            let getter = self.pointer.get("String", format!("memUTF8Safe(memGetAddress({slot}))"));
+            let getter = getter.saying("Decodes the string that {} points to.");
+            accessors.push(Accessor { suffix: "String", ..getter });
+        }
+        accessors
+    }
+
+    fn view(&self, length: &str) -> Accessor {
+        let (factory, slot) = (&self.buffer.factory, &self.pointer.slot);
+        self.pointer
+            .get(&self.buffer.class, format!("{factory}Safe(memGetAddress({slot}), {length})"))
+    }
+
+    fn view_of_any_length(&self) -> Accessor {
+        let getter = self.view("capacity").taking(&["capacity"]);
+        getter.saying("Returns a view of {@code capacity} elements where {} points.")
+    }
+
+    fn set(&self, before: Option<String>, after: Option<String>) -> Accessor {
+        let statements = [before, Some(self.store.clone()), after].into_iter().flatten();
+        self.pointer.set(&self.buffer.class, statements.collect())
+    }
+}
+
+type Count<'s, 'a> = (&'s Member<'a>, Primitive);
+
 /// The member that tells how much `member` points to.
-fn count_of<'s, 'a>(
-    subject: &'s Subject<'a, '_>,
-    member: &Member<'_>,
-) -> Option<(&'s Member<'a>, Primitive)> {
+fn count_of<'s, 'a>(subject: &'s Subject<'a, '_>, member: &Member<'_>) -> Option<Count<'s, 'a>> {
     let count = subject.member(&member.sibling(member.field.pointer.as_ref()?.extent.count()?))?;
     memory::scalar(subject.classes.api, &count.ty)?;
     Some((count, Primitive::of(subject.classes.api, &count.ty)?))

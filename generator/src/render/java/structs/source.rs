@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::super::{sources, text};
-use super::layout;
+use super::super::{layout, sources, text};
 use crate::error::Result;
 use crate::model::{Api, Origin, Type};
 use crate::render::templates;
@@ -43,7 +42,7 @@ const IMPORTS: [&[(&str, &str)]; 2] = [
         ("org.lwjgl", "PointerBuffer"),
         (
             "org.lwjgl.system",
-            "Callback Checks MemoryStack NativeResource NativeType Struct StructBuffer",
+            "Callback Checks CustomBuffer MemoryStack NativeResource NativeType Struct StructBuffer",
         ),
         ("org.lwjgl.system.libffi", "FFICIF"),
     ],

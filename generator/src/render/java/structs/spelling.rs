@@ -30,8 +30,8 @@ const BUFFER_METHODS: &[&str] = &[
 const TYPES_IN_SCOPE: &[&str] = &[
     "permits", "record", "sealed", "var", "java", "org",
     "Buffer", "Default", "Layout", "Member", "StructSupport", "StructValidation",
-    "Deprecated", "IllegalArgumentException", "Math", "NullPointerException", "Override", "String",
-    "SuppressWarnings",
+    "Deprecated", "IllegalArgumentException", "Integer", "Math", "NullPointerException",
+    "OutOfMemoryError", "Override", "String", "SuppressWarnings",
     "ALIGNOF", "SIZEOF", "address", "capacity", "container", "index", "limit", "mark", "position",
     "stack", "struct", "value",
 ];

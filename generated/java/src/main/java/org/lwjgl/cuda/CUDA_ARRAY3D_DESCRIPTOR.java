@@ -84,11 +84,15 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code Width}. */
     @NativeType("size_t")
-    public long Width() { return nWidth(address()); }
+    public long Width() {
+        return nWidth(address());
+    }
 
     /** Sets {@code Width}. */
     public CUDA_ARRAY3D_DESCRIPTOR Width(@NativeType("size_t") long value) {
@@ -98,7 +102,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
     /** Returns {@code Height}. */
     @NativeType("size_t")
-    public long Height() { return nHeight(address()); }
+    public long Height() {
+        return nHeight(address());
+    }
 
     /** Sets {@code Height}. */
     public CUDA_ARRAY3D_DESCRIPTOR Height(@NativeType("size_t") long value) {
@@ -108,7 +114,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
     /** Returns {@code Depth}. */
     @NativeType("size_t")
-    public long Depth() { return nDepth(address()); }
+    public long Depth() {
+        return nDepth(address());
+    }
 
     /** Sets {@code Depth}. */
     public CUDA_ARRAY3D_DESCRIPTOR Depth(@NativeType("size_t") long value) {
@@ -118,7 +126,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
     /** Returns {@code Format}. */
     @NativeType("CUarray_format")
-    public int Format() { return nFormat(address()); }
+    public int Format() {
+        return nFormat(address());
+    }
 
     /** Sets {@code Format}. */
     public CUDA_ARRAY3D_DESCRIPTOR Format(@NativeType("CUarray_format") int value) {
@@ -128,7 +138,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
     /** Returns {@code NumChannels}. */
     @NativeType("unsigned int")
-    public int NumChannels() { return nNumChannels(address()); }
+    public int NumChannels() {
+        return nNumChannels(address());
+    }
 
     /** Sets {@code NumChannels}. */
     public CUDA_ARRAY3D_DESCRIPTOR NumChannels(@NativeType("unsigned int") int value) {
@@ -138,7 +150,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
     /** Returns {@code Flags}. */
     @NativeType("unsigned int")
-    public int Flags() { return nFlags(address()); }
+    public int Flags() {
+        return nFlags(address());
+    }
 
     /** Sets {@code Flags}. */
     public CUDA_ARRAY3D_DESCRIPTOR Flags(@NativeType("unsigned int") int value) {
@@ -244,35 +258,51 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_ARRAY3D_DESCRIPTOR mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_ARRAY3D_DESCRIPTOR mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_ARRAY3D_DESCRIPTOR mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_ARRAY3D_DESCRIPTOR mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_ARRAY3D_DESCRIPTOR callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_ARRAY3D_DESCRIPTOR callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_ARRAY3D_DESCRIPTOR callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_ARRAY3D_DESCRIPTOR callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -364,14 +394,20 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_ARRAY3D_DESCRIPTOR getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_ARRAY3D_DESCRIPTOR getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code Width}. */
         @NativeType("size_t")
-        public long Width() { return nWidth(address()); }
+        public long Width() {
+            return nWidth(address());
+        }
 
         /** Sets {@code Width}. */
         public Buffer Width(@NativeType("size_t") long value) {
@@ -381,7 +417,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
         /** Returns {@code Height}. */
         @NativeType("size_t")
-        public long Height() { return nHeight(address()); }
+        public long Height() {
+            return nHeight(address());
+        }
 
         /** Sets {@code Height}. */
         public Buffer Height(@NativeType("size_t") long value) {
@@ -391,7 +429,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
         /** Returns {@code Depth}. */
         @NativeType("size_t")
-        public long Depth() { return nDepth(address()); }
+        public long Depth() {
+            return nDepth(address());
+        }
 
         /** Sets {@code Depth}. */
         public Buffer Depth(@NativeType("size_t") long value) {
@@ -401,7 +441,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
         /** Returns {@code Format}. */
         @NativeType("CUarray_format")
-        public int Format() { return nFormat(address()); }
+        public int Format() {
+            return nFormat(address());
+        }
 
         /** Sets {@code Format}. */
         public Buffer Format(@NativeType("CUarray_format") int value) {
@@ -411,7 +453,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
         /** Returns {@code NumChannels}. */
         @NativeType("unsigned int")
-        public int NumChannels() { return nNumChannels(address()); }
+        public int NumChannels() {
+            return nNumChannels(address());
+        }
 
         /** Sets {@code NumChannels}. */
         public Buffer NumChannels(@NativeType("unsigned int") int value) {
@@ -421,7 +465,9 @@ public class CUDA_ARRAY3D_DESCRIPTOR extends Struct<CUDA_ARRAY3D_DESCRIPTOR> imp
 
         /** Returns {@code Flags}. */
         @NativeType("unsigned int")
-        public int Flags() { return nFlags(address()); }
+        public int Flags() {
+            return nFlags(address());
+        }
 
         /** Sets {@code Flags}. */
         public Buffer Flags(@NativeType("unsigned int") int value) {

@@ -76,11 +76,15 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code Width}. */
     @NativeType("size_t")
-    public long Width() { return nWidth(address()); }
+    public long Width() {
+        return nWidth(address());
+    }
 
     /** Sets {@code Width}. */
     public CUDA_ARRAY_DESCRIPTOR Width(@NativeType("size_t") long value) {
@@ -90,7 +94,9 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
 
     /** Returns {@code Height}. */
     @NativeType("size_t")
-    public long Height() { return nHeight(address()); }
+    public long Height() {
+        return nHeight(address());
+    }
 
     /** Sets {@code Height}. */
     public CUDA_ARRAY_DESCRIPTOR Height(@NativeType("size_t") long value) {
@@ -100,7 +106,9 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
 
     /** Returns {@code Format}. */
     @NativeType("CUarray_format")
-    public int Format() { return nFormat(address()); }
+    public int Format() {
+        return nFormat(address());
+    }
 
     /** Sets {@code Format}. */
     public CUDA_ARRAY_DESCRIPTOR Format(@NativeType("CUarray_format") int value) {
@@ -110,7 +118,9 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
 
     /** Returns {@code NumChannels}. */
     @NativeType("unsigned int")
-    public int NumChannels() { return nNumChannels(address()); }
+    public int NumChannels() {
+        return nNumChannels(address());
+    }
 
     /** Sets {@code NumChannels}. */
     public CUDA_ARRAY_DESCRIPTOR NumChannels(@NativeType("unsigned int") int value) {
@@ -212,35 +222,51 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_ARRAY_DESCRIPTOR mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_ARRAY_DESCRIPTOR mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_ARRAY_DESCRIPTOR mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_ARRAY_DESCRIPTOR mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_ARRAY_DESCRIPTOR callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_ARRAY_DESCRIPTOR callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_ARRAY_DESCRIPTOR callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_ARRAY_DESCRIPTOR callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -312,14 +338,20 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_ARRAY_DESCRIPTOR getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_ARRAY_DESCRIPTOR getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code Width}. */
         @NativeType("size_t")
-        public long Width() { return nWidth(address()); }
+        public long Width() {
+            return nWidth(address());
+        }
 
         /** Sets {@code Width}. */
         public Buffer Width(@NativeType("size_t") long value) {
@@ -329,7 +361,9 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
 
         /** Returns {@code Height}. */
         @NativeType("size_t")
-        public long Height() { return nHeight(address()); }
+        public long Height() {
+            return nHeight(address());
+        }
 
         /** Sets {@code Height}. */
         public Buffer Height(@NativeType("size_t") long value) {
@@ -339,7 +373,9 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
 
         /** Returns {@code Format}. */
         @NativeType("CUarray_format")
-        public int Format() { return nFormat(address()); }
+        public int Format() {
+            return nFormat(address());
+        }
 
         /** Sets {@code Format}. */
         public Buffer Format(@NativeType("CUarray_format") int value) {
@@ -349,7 +385,9 @@ public class CUDA_ARRAY_DESCRIPTOR extends Struct<CUDA_ARRAY_DESCRIPTOR> impleme
 
         /** Returns {@code NumChannels}. */
         @NativeType("unsigned int")
-        public int NumChannels() { return nNumChannels(address()); }
+        public int NumChannels() {
+            return nNumChannels(address());
+        }
 
         /** Sets {@code NumChannels}. */
         public Buffer NumChannels(@NativeType("unsigned int") int value) {

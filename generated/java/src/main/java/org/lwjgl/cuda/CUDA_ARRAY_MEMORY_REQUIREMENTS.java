@@ -76,11 +76,15 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code size}. */
     @NativeType("size_t")
-    public long size() { return nsize(address()); }
+    public long size() {
+        return nsize(address());
+    }
 
     /** Sets {@code size}. */
     public CUDA_ARRAY_MEMORY_REQUIREMENTS size(@NativeType("size_t") long value) {
@@ -90,7 +94,9 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
 
     /** Returns {@code alignment}. */
     @NativeType("size_t")
-    public long alignment() { return nalignment(address()); }
+    public long alignment() {
+        return nalignment(address());
+    }
 
     /** Sets {@code alignment}. */
     public CUDA_ARRAY_MEMORY_REQUIREMENTS alignment(@NativeType("size_t") long value) {
@@ -100,7 +106,9 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[4]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 4 elements to the start of {@code reserved}. */
     public CUDA_ARRAY_MEMORY_REQUIREMENTS reserved(@NativeType("unsigned int[4]") IntBuffer value) {
@@ -110,7 +118,9 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_ARRAY_MEMORY_REQUIREMENTS reserved(int index, @NativeType("unsigned int") int value) {
@@ -277,14 +287,20 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_ARRAY_MEMORY_REQUIREMENTS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_ARRAY_MEMORY_REQUIREMENTS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code size}. */
         @NativeType("size_t")
-        public long size() { return nsize(address()); }
+        public long size() {
+            return nsize(address());
+        }
 
         /** Sets {@code size}. */
         public Buffer size(@NativeType("size_t") long value) {
@@ -294,7 +310,9 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
 
         /** Returns {@code alignment}. */
         @NativeType("size_t")
-        public long alignment() { return nalignment(address()); }
+        public long alignment() {
+            return nalignment(address());
+        }
 
         /** Sets {@code alignment}. */
         public Buffer alignment(@NativeType("size_t") long value) {
@@ -304,7 +322,9 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[4]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 4 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[4]") IntBuffer value) {
@@ -314,7 +334,9 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

@@ -97,11 +97,15 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code tileExtent.width}. */
     @NativeType("unsigned int")
-    public int tileExtent_width() { return ntileExtent_width(address()); }
+    public int tileExtent_width() {
+        return ntileExtent_width(address());
+    }
 
     /** Sets {@code tileExtent.width}. */
     public CUDA_ARRAY_SPARSE_PROPERTIES tileExtent_width(@NativeType("unsigned int") int value) {
@@ -111,7 +115,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
     /** Returns {@code tileExtent.height}. */
     @NativeType("unsigned int")
-    public int tileExtent_height() { return ntileExtent_height(address()); }
+    public int tileExtent_height() {
+        return ntileExtent_height(address());
+    }
 
     /** Sets {@code tileExtent.height}. */
     public CUDA_ARRAY_SPARSE_PROPERTIES tileExtent_height(@NativeType("unsigned int") int value) {
@@ -121,7 +127,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
     /** Returns {@code tileExtent.depth}. */
     @NativeType("unsigned int")
-    public int tileExtent_depth() { return ntileExtent_depth(address()); }
+    public int tileExtent_depth() {
+        return ntileExtent_depth(address());
+    }
 
     /** Sets {@code tileExtent.depth}. */
     public CUDA_ARRAY_SPARSE_PROPERTIES tileExtent_depth(@NativeType("unsigned int") int value) {
@@ -131,7 +139,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
     /** Returns {@code miptailFirstLevel}. */
     @NativeType("unsigned int")
-    public int miptailFirstLevel() { return nmiptailFirstLevel(address()); }
+    public int miptailFirstLevel() {
+        return nmiptailFirstLevel(address());
+    }
 
     /** Sets {@code miptailFirstLevel}. */
     public CUDA_ARRAY_SPARSE_PROPERTIES miptailFirstLevel(@NativeType("unsigned int") int value) {
@@ -141,7 +151,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
     /** Returns {@code miptailSize}. */
     @NativeType("unsigned long long")
-    public long miptailSize() { return nmiptailSize(address()); }
+    public long miptailSize() {
+        return nmiptailSize(address());
+    }
 
     /** Sets {@code miptailSize}. */
     public CUDA_ARRAY_SPARSE_PROPERTIES miptailSize(@NativeType("unsigned long long") long value) {
@@ -151,7 +163,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_ARRAY_SPARSE_PROPERTIES flags(@NativeType("unsigned int") int value) {
@@ -161,7 +175,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[4]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 4 elements to the start of {@code reserved}. */
     public CUDA_ARRAY_SPARSE_PROPERTIES reserved(@NativeType("unsigned int[4]") IntBuffer value) {
@@ -171,7 +187,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_ARRAY_SPARSE_PROPERTIES reserved(int index, @NativeType("unsigned int") int value) {
@@ -405,14 +423,20 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_ARRAY_SPARSE_PROPERTIES getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_ARRAY_SPARSE_PROPERTIES getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code tileExtent.width}. */
         @NativeType("unsigned int")
-        public int tileExtent_width() { return ntileExtent_width(address()); }
+        public int tileExtent_width() {
+            return ntileExtent_width(address());
+        }
 
         /** Sets {@code tileExtent.width}. */
         public Buffer tileExtent_width(@NativeType("unsigned int") int value) {
@@ -422,7 +446,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
         /** Returns {@code tileExtent.height}. */
         @NativeType("unsigned int")
-        public int tileExtent_height() { return ntileExtent_height(address()); }
+        public int tileExtent_height() {
+            return ntileExtent_height(address());
+        }
 
         /** Sets {@code tileExtent.height}. */
         public Buffer tileExtent_height(@NativeType("unsigned int") int value) {
@@ -432,7 +458,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
         /** Returns {@code tileExtent.depth}. */
         @NativeType("unsigned int")
-        public int tileExtent_depth() { return ntileExtent_depth(address()); }
+        public int tileExtent_depth() {
+            return ntileExtent_depth(address());
+        }
 
         /** Sets {@code tileExtent.depth}. */
         public Buffer tileExtent_depth(@NativeType("unsigned int") int value) {
@@ -442,7 +470,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
         /** Returns {@code miptailFirstLevel}. */
         @NativeType("unsigned int")
-        public int miptailFirstLevel() { return nmiptailFirstLevel(address()); }
+        public int miptailFirstLevel() {
+            return nmiptailFirstLevel(address());
+        }
 
         /** Sets {@code miptailFirstLevel}. */
         public Buffer miptailFirstLevel(@NativeType("unsigned int") int value) {
@@ -452,7 +482,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
         /** Returns {@code miptailSize}. */
         @NativeType("unsigned long long")
-        public long miptailSize() { return nmiptailSize(address()); }
+        public long miptailSize() {
+            return nmiptailSize(address());
+        }
 
         /** Sets {@code miptailSize}. */
         public Buffer miptailSize(@NativeType("unsigned long long") long value) {
@@ -462,7 +494,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -472,7 +506,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[4]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 4 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[4]") IntBuffer value) {
@@ -482,7 +518,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

@@ -77,11 +77,15 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code ctx}. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 ctx(@NativeType("CUcontext") long value) {
@@ -91,7 +95,9 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
 
     /** Returns {@code count}. */
     @NativeType("unsigned int")
-    public int count() { return ncount(address()); }
+    public int count() {
+        return ncount(address());
+    }
 
     /** Sets {@code count}. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 count(@NativeType("unsigned int") int value) {
@@ -101,7 +107,9 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
 
     /** Returns a view of what {@code paramArray} points to, sized by {@code count}. */
     @NativeType("CUstreamBatchMemOpParams *")
-    public CUstreamBatchMemOpParams.@Nullable Buffer paramArray() { return nparamArray(address()); }
+    public CUstreamBatchMemOpParams.@Nullable Buffer paramArray() {
+        return nparamArray(address());
+    }
 
     /** Points {@code paramArray} to {@code value}, and sets {@code count} to match. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 paramArray(@NativeType("CUstreamBatchMemOpParams *") CUstreamBatchMemOpParams.@Nullable Buffer value) {
@@ -111,7 +119,9 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
 
     /** Returns the address in {@code paramArray}. */
     @NativeType("CUstreamBatchMemOpParams *")
-    public long paramArrayAddress() { return nparamArrayAddress(address()); }
+    public long paramArrayAddress() {
+        return nparamArrayAddress(address());
+    }
 
     /** Sets the address in {@code paramArray}. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 paramArrayAddress(@NativeType("CUstreamBatchMemOpParams *") long value) {
@@ -121,7 +131,9 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 flags(@NativeType("unsigned int") int value) {
@@ -304,14 +316,20 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {
@@ -321,7 +339,9 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
 
         /** Returns {@code count}. */
         @NativeType("unsigned int")
-        public int count() { return ncount(address()); }
+        public int count() {
+            return ncount(address());
+        }
 
         /** Sets {@code count}. */
         public Buffer count(@NativeType("unsigned int") int value) {
@@ -331,7 +351,9 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
 
         /** Returns a view of what {@code paramArray} points to, sized by {@code count}. */
         @NativeType("CUstreamBatchMemOpParams *")
-        public CUstreamBatchMemOpParams.@Nullable Buffer paramArray() { return nparamArray(address()); }
+        public CUstreamBatchMemOpParams.@Nullable Buffer paramArray() {
+            return nparamArray(address());
+        }
 
         /** Points {@code paramArray} to {@code value}, and sets {@code count} to match. */
         public Buffer paramArray(@NativeType("CUstreamBatchMemOpParams *") CUstreamBatchMemOpParams.@Nullable Buffer value) {
@@ -341,7 +363,9 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
 
         /** Returns the address in {@code paramArray}. */
         @NativeType("CUstreamBatchMemOpParams *")
-        public long paramArrayAddress() { return nparamArrayAddress(address()); }
+        public long paramArrayAddress() {
+            return nparamArrayAddress(address());
+        }
 
         /** Sets the address in {@code paramArray}. */
         public Buffer paramArrayAddress(@NativeType("CUstreamBatchMemOpParams *") long value) {
@@ -351,7 +375,9 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 extends Struct<CUDA_BATCH_MEM_OP_N
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {

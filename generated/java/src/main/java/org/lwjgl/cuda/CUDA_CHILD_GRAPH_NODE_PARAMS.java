@@ -68,11 +68,15 @@ public class CUDA_CHILD_GRAPH_NODE_PARAMS extends Struct<CUDA_CHILD_GRAPH_NODE_P
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code graph}. */
     @NativeType("CUgraph")
-    public long graph() { return ngraph(address()); }
+    public long graph() {
+        return ngraph(address());
+    }
 
     /** Sets {@code graph}. */
     public CUDA_CHILD_GRAPH_NODE_PARAMS graph(@NativeType("CUgraph") long value) {
@@ -82,7 +86,9 @@ public class CUDA_CHILD_GRAPH_NODE_PARAMS extends Struct<CUDA_CHILD_GRAPH_NODE_P
 
     /** Returns {@code ownership}. Since CUDA 12.9. */
     @NativeType("CUgraphChildGraphNodeOwnership")
-    public int ownership() { return nownership(address()); }
+    public int ownership() {
+        return nownership(address());
+    }
 
     /** Sets {@code ownership}. Since CUDA 12.9. */
     public CUDA_CHILD_GRAPH_NODE_PARAMS ownership(@NativeType("CUgraphChildGraphNodeOwnership") int value) {
@@ -231,14 +237,20 @@ public class CUDA_CHILD_GRAPH_NODE_PARAMS extends Struct<CUDA_CHILD_GRAPH_NODE_P
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_CHILD_GRAPH_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_CHILD_GRAPH_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code graph}. */
         @NativeType("CUgraph")
-        public long graph() { return ngraph(address()); }
+        public long graph() {
+            return ngraph(address());
+        }
 
         /** Sets {@code graph}. */
         public Buffer graph(@NativeType("CUgraph") long value) {
@@ -248,7 +260,9 @@ public class CUDA_CHILD_GRAPH_NODE_PARAMS extends Struct<CUDA_CHILD_GRAPH_NODE_P
 
         /** Returns {@code ownership}. */
         @NativeType("CUgraphChildGraphNodeOwnership")
-        public int ownership() { return nownership(address()); }
+        public int ownership() {
+            return nownership(address());
+        }
 
         /** Sets {@code ownership}. */
         public Buffer ownership(@NativeType("CUgraphChildGraphNodeOwnership") int value) {

@@ -85,11 +85,15 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code handle}. */
     @NativeType("CUgraphConditionalHandle")
-    public long handle() { return nhandle(address()); }
+    public long handle() {
+        return nhandle(address());
+    }
 
     /** Sets {@code handle}. */
     public CUDA_CONDITIONAL_NODE_PARAMS handle(@NativeType("CUgraphConditionalHandle") long value) {
@@ -99,7 +103,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
     /** Returns {@code type}. */
     @NativeType("CUgraphConditionalNodeType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUDA_CONDITIONAL_NODE_PARAMS type(@NativeType("CUgraphConditionalNodeType") int value) {
@@ -109,7 +115,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
     /** Returns {@code size}. */
     @NativeType("unsigned int")
-    public int size() { return nsize(address()); }
+    public int size() {
+        return nsize(address());
+    }
 
     /** Sets {@code size}. */
     public CUDA_CONDITIONAL_NODE_PARAMS size(@NativeType("unsigned int") int value) {
@@ -119,9 +127,11 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
     /** Returns a view of what {@code phGraph_out} points to, sized by {@code size}. */
     @NativeType("CUgraph *")
-    public @Nullable PointerBuffer phGraph_out() { return nphGraph_out(address()); }
+    public @Nullable PointerBuffer phGraph_out() {
+        return nphGraph_out(address());
+    }
 
-    /** Points {@code phGraph_out} to {@code value}, and sets {@code size} to match. */
+    /** Points {@code phGraph_out} to {@code value}. */
     public CUDA_CONDITIONAL_NODE_PARAMS phGraph_out(@NativeType("CUgraph *") @Nullable PointerBuffer value) {
         nphGraph_out(address(), value);
         return this;
@@ -129,7 +139,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
     /** Returns the address in {@code phGraph_out}. */
     @NativeType("CUgraph *")
-    public long phGraph_outAddress() { return nphGraph_outAddress(address()); }
+    public long phGraph_outAddress() {
+        return nphGraph_outAddress(address());
+    }
 
     /** Sets the address in {@code phGraph_out}. */
     public CUDA_CONDITIONAL_NODE_PARAMS phGraph_outAddress(@NativeType("CUgraph *") long value) {
@@ -139,7 +151,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
     /** Returns {@code ctx}. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. */
     public CUDA_CONDITIONAL_NODE_PARAMS ctx(@NativeType("CUcontext") long value) {
@@ -278,10 +292,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
         return memPointerBufferSafe(memGetAddress(struct + PHGRAPH_OUT), nsize(struct));
     }
 
-    /** Points {@code phGraph_out} to {@code value}, and sets {@code size} to match. */
+    /** Points {@code phGraph_out} to {@code value}. */
     public static void nphGraph_out(long struct, @Nullable PointerBuffer value) {
         memPutAddress(struct + PHGRAPH_OUT, memAddressSafe(value));
-        nsize(struct, value == null ? 0 : value.remaining());
     }
 
     /** Returns the address in {@code phGraph_out}. */
@@ -332,14 +345,20 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_CONDITIONAL_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_CONDITIONAL_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code handle}. */
         @NativeType("CUgraphConditionalHandle")
-        public long handle() { return nhandle(address()); }
+        public long handle() {
+            return nhandle(address());
+        }
 
         /** Sets {@code handle}. */
         public Buffer handle(@NativeType("CUgraphConditionalHandle") long value) {
@@ -349,7 +368,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
         /** Returns {@code type}. */
         @NativeType("CUgraphConditionalNodeType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUgraphConditionalNodeType") int value) {
@@ -359,7 +380,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
         /** Returns {@code size}. */
         @NativeType("unsigned int")
-        public int size() { return nsize(address()); }
+        public int size() {
+            return nsize(address());
+        }
 
         /** Sets {@code size}. */
         public Buffer size(@NativeType("unsigned int") int value) {
@@ -369,9 +392,11 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
         /** Returns a view of what {@code phGraph_out} points to, sized by {@code size}. */
         @NativeType("CUgraph *")
-        public @Nullable PointerBuffer phGraph_out() { return nphGraph_out(address()); }
+        public @Nullable PointerBuffer phGraph_out() {
+            return nphGraph_out(address());
+        }
 
-        /** Points {@code phGraph_out} to {@code value}, and sets {@code size} to match. */
+        /** Points {@code phGraph_out} to {@code value}. */
         public Buffer phGraph_out(@NativeType("CUgraph *") @Nullable PointerBuffer value) {
             nphGraph_out(address(), value);
             return this;
@@ -379,7 +404,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
         /** Returns the address in {@code phGraph_out}. */
         @NativeType("CUgraph *")
-        public long phGraph_outAddress() { return nphGraph_outAddress(address()); }
+        public long phGraph_outAddress() {
+            return nphGraph_outAddress(address());
+        }
 
         /** Sets the address in {@code phGraph_out}. */
         public Buffer phGraph_outAddress(@NativeType("CUgraph *") long value) {
@@ -389,7 +416,9 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {

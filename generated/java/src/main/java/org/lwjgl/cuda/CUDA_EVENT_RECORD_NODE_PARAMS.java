@@ -72,11 +72,15 @@ public class CUDA_EVENT_RECORD_NODE_PARAMS extends Struct<CUDA_EVENT_RECORD_NODE
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code event}. */
     @NativeType("CUevent")
-    public long event() { return nevent(address()); }
+    public long event() {
+        return nevent(address());
+    }
 
     /** Sets {@code event}. */
     public CUDA_EVENT_RECORD_NODE_PARAMS event(@NativeType("CUevent") long value) {
@@ -86,7 +90,9 @@ public class CUDA_EVENT_RECORD_NODE_PARAMS extends Struct<CUDA_EVENT_RECORD_NODE
 
     /** Returns {@code ctx}. Since CUDA 13.4. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. Since CUDA 13.4. */
     public CUDA_EVENT_RECORD_NODE_PARAMS ctx(@NativeType("CUcontext") long value) {
@@ -96,7 +102,9 @@ public class CUDA_EVENT_RECORD_NODE_PARAMS extends Struct<CUDA_EVENT_RECORD_NODE
 
     /** Returns {@code gCtx}. Since CUDA 13.4. */
     @NativeType("CUgreenCtx")
-    public long gCtx() { return ngCtx(address()); }
+    public long gCtx() {
+        return ngCtx(address());
+    }
 
     /** Sets {@code gCtx}. Since CUDA 13.4. */
     public CUDA_EVENT_RECORD_NODE_PARAMS gCtx(@NativeType("CUgreenCtx") long value) {
@@ -255,14 +263,20 @@ public class CUDA_EVENT_RECORD_NODE_PARAMS extends Struct<CUDA_EVENT_RECORD_NODE
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EVENT_RECORD_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EVENT_RECORD_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code event}. */
         @NativeType("CUevent")
-        public long event() { return nevent(address()); }
+        public long event() {
+            return nevent(address());
+        }
 
         /** Sets {@code event}. */
         public Buffer event(@NativeType("CUevent") long value) {
@@ -272,7 +286,9 @@ public class CUDA_EVENT_RECORD_NODE_PARAMS extends Struct<CUDA_EVENT_RECORD_NODE
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {
@@ -282,7 +298,9 @@ public class CUDA_EVENT_RECORD_NODE_PARAMS extends Struct<CUDA_EVENT_RECORD_NODE
 
         /** Returns {@code gCtx}. */
         @NativeType("CUgreenCtx")
-        public long gCtx() { return ngCtx(address()); }
+        public long gCtx() {
+            return ngCtx(address());
+        }
 
         /** Sets {@code gCtx}. */
         public Buffer gCtx(@NativeType("CUgreenCtx") long value) {

@@ -62,11 +62,15 @@ public class CUDA_EVENT_WAIT_NODE_PARAMS extends Struct<CUDA_EVENT_WAIT_NODE_PAR
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code event}. */
     @NativeType("CUevent")
-    public long event() { return nevent(address()); }
+    public long event() {
+        return nevent(address());
+    }
 
     /** Sets {@code event}. */
     public CUDA_EVENT_WAIT_NODE_PARAMS event(@NativeType("CUevent") long value) {
@@ -196,14 +200,20 @@ public class CUDA_EVENT_WAIT_NODE_PARAMS extends Struct<CUDA_EVENT_WAIT_NODE_PAR
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EVENT_WAIT_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EVENT_WAIT_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code event}. */
         @NativeType("CUevent")
-        public long event() { return nevent(address()); }
+        public long event() {
+            return nevent(address());
+        }
 
         /** Sets {@code event}. */
         public Buffer event(@NativeType("CUevent") long value) {

@@ -80,11 +80,15 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code offset}. */
     @NativeType("unsigned long long")
-    public long offset() { return noffset(address()); }
+    public long offset() {
+        return noffset(address());
+    }
 
     /** Sets {@code offset}. */
     public CUDA_EXTERNAL_MEMORY_BUFFER_DESC offset(@NativeType("unsigned long long") long value) {
@@ -94,7 +98,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns {@code size}. */
     @NativeType("unsigned long long")
-    public long size() { return nsize(address()); }
+    public long size() {
+        return nsize(address());
+    }
 
     /** Sets {@code size}. */
     public CUDA_EXTERNAL_MEMORY_BUFFER_DESC size(@NativeType("unsigned long long") long value) {
@@ -104,7 +110,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_EXTERNAL_MEMORY_BUFFER_DESC flags(@NativeType("unsigned int") int value) {
@@ -114,7 +122,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
     public CUDA_EXTERNAL_MEMORY_BUFFER_DESC reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -124,7 +134,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_EXTERNAL_MEMORY_BUFFER_DESC reserved(int index, @NativeType("unsigned int") int value) {
@@ -238,35 +250,51 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_BUFFER_DESC mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_MEMORY_BUFFER_DESC mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_BUFFER_DESC mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_EXTERNAL_MEMORY_BUFFER_DESC mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_BUFFER_DESC callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_MEMORY_BUFFER_DESC callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_BUFFER_DESC callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_EXTERNAL_MEMORY_BUFFER_DESC callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -348,14 +376,20 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EXTERNAL_MEMORY_BUFFER_DESC getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EXTERNAL_MEMORY_BUFFER_DESC getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code offset}. */
         @NativeType("unsigned long long")
-        public long offset() { return noffset(address()); }
+        public long offset() {
+            return noffset(address());
+        }
 
         /** Sets {@code offset}. */
         public Buffer offset(@NativeType("unsigned long long") long value) {
@@ -365,7 +399,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns {@code size}. */
         @NativeType("unsigned long long")
-        public long size() { return nsize(address()); }
+        public long size() {
+            return nsize(address());
+        }
 
         /** Sets {@code size}. */
         public Buffer size(@NativeType("unsigned long long") long value) {
@@ -375,7 +411,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -385,7 +423,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -395,7 +435,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

@@ -107,11 +107,15 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUexternalMemoryHandleType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC type(@NativeType("CUexternalMemoryHandleType") int value) {
@@ -120,7 +124,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
     }
 
     /** Returns {@code handle.fd}. */
-    public int handle_fd() { return nhandle_fd(address()); }
+    public int handle_fd() {
+        return nhandle_fd(address());
+    }
 
     /** Sets {@code handle.fd}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle_fd(int value) {
@@ -130,7 +136,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns {@code handle.win32.handle}. */
     @NativeType("void *")
-    public long handle_win32_handle() { return nhandle_win32_handle(address()); }
+    public long handle_win32_handle() {
+        return nhandle_win32_handle(address());
+    }
 
     /** Sets {@code handle.win32.handle}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle_win32_handle(@NativeType("void *") long value) {
@@ -140,7 +148,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns the address in {@code handle.win32.handle}. */
     @NativeType("void *")
-    public long handle_win32_handleAddress() { return nhandle_win32_handleAddress(address()); }
+    public long handle_win32_handleAddress() {
+        return nhandle_win32_handleAddress(address());
+    }
 
     /** Sets the address in {@code handle.win32.handle}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle_win32_handleAddress(@NativeType("void *") long value) {
@@ -150,7 +160,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns {@code handle.win32.name}. */
     @NativeType("const void *")
-    public long handle_win32_name() { return nhandle_win32_name(address()); }
+    public long handle_win32_name() {
+        return nhandle_win32_name(address());
+    }
 
     /** Sets {@code handle.win32.name}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle_win32_name(@NativeType("const void *") long value) {
@@ -160,7 +172,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns the address in {@code handle.win32.name}. */
     @NativeType("const void *")
-    public long handle_win32_nameAddress() { return nhandle_win32_nameAddress(address()); }
+    public long handle_win32_nameAddress() {
+        return nhandle_win32_nameAddress(address());
+    }
 
     /** Sets the address in {@code handle.win32.name}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle_win32_nameAddress(@NativeType("const void *") long value) {
@@ -170,7 +184,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns {@code handle.nvSciBufObject}. */
     @NativeType("const void *")
-    public long handle_nvSciBufObject() { return nhandle_nvSciBufObject(address()); }
+    public long handle_nvSciBufObject() {
+        return nhandle_nvSciBufObject(address());
+    }
 
     /** Sets {@code handle.nvSciBufObject}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle_nvSciBufObject(@NativeType("const void *") long value) {
@@ -180,7 +196,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns the address in {@code handle.nvSciBufObject}. */
     @NativeType("const void *")
-    public long handle_nvSciBufObjectAddress() { return nhandle_nvSciBufObjectAddress(address()); }
+    public long handle_nvSciBufObjectAddress() {
+        return nhandle_nvSciBufObjectAddress(address());
+    }
 
     /** Sets the address in {@code handle.nvSciBufObject}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC handle_nvSciBufObjectAddress(@NativeType("const void *") long value) {
@@ -190,7 +208,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns {@code size}. */
     @NativeType("unsigned long long")
-    public long size() { return nsize(address()); }
+    public long size() {
+        return nsize(address());
+    }
 
     /** Sets {@code size}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC size(@NativeType("unsigned long long") long value) {
@@ -200,7 +220,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC flags(@NativeType("unsigned int") int value) {
@@ -210,7 +232,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -220,7 +244,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_EXTERNAL_MEMORY_HANDLE_DESC reserved(int index, @NativeType("unsigned int") int value) {
@@ -309,35 +335,51 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_HANDLE_DESC mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_MEMORY_HANDLE_DESC mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_HANDLE_DESC mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_EXTERNAL_MEMORY_HANDLE_DESC mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_HANDLE_DESC callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_MEMORY_HANDLE_DESC callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_HANDLE_DESC callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_EXTERNAL_MEMORY_HANDLE_DESC callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -489,14 +531,20 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EXTERNAL_MEMORY_HANDLE_DESC getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EXTERNAL_MEMORY_HANDLE_DESC getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUexternalMemoryHandleType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUexternalMemoryHandleType") int value) {
@@ -505,7 +553,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
         }
 
         /** Returns {@code handle.fd}. */
-        public int handle_fd() { return nhandle_fd(address()); }
+        public int handle_fd() {
+            return nhandle_fd(address());
+        }
 
         /** Sets {@code handle.fd}. */
         public Buffer handle_fd(int value) {
@@ -515,7 +565,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns {@code handle.win32.handle}. */
         @NativeType("void *")
-        public long handle_win32_handle() { return nhandle_win32_handle(address()); }
+        public long handle_win32_handle() {
+            return nhandle_win32_handle(address());
+        }
 
         /** Sets {@code handle.win32.handle}. */
         public Buffer handle_win32_handle(@NativeType("void *") long value) {
@@ -525,7 +577,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns the address in {@code handle.win32.handle}. */
         @NativeType("void *")
-        public long handle_win32_handleAddress() { return nhandle_win32_handleAddress(address()); }
+        public long handle_win32_handleAddress() {
+            return nhandle_win32_handleAddress(address());
+        }
 
         /** Sets the address in {@code handle.win32.handle}. */
         public Buffer handle_win32_handleAddress(@NativeType("void *") long value) {
@@ -535,7 +589,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns {@code handle.win32.name}. */
         @NativeType("const void *")
-        public long handle_win32_name() { return nhandle_win32_name(address()); }
+        public long handle_win32_name() {
+            return nhandle_win32_name(address());
+        }
 
         /** Sets {@code handle.win32.name}. */
         public Buffer handle_win32_name(@NativeType("const void *") long value) {
@@ -545,7 +601,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns the address in {@code handle.win32.name}. */
         @NativeType("const void *")
-        public long handle_win32_nameAddress() { return nhandle_win32_nameAddress(address()); }
+        public long handle_win32_nameAddress() {
+            return nhandle_win32_nameAddress(address());
+        }
 
         /** Sets the address in {@code handle.win32.name}. */
         public Buffer handle_win32_nameAddress(@NativeType("const void *") long value) {
@@ -555,7 +613,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns {@code handle.nvSciBufObject}. */
         @NativeType("const void *")
-        public long handle_nvSciBufObject() { return nhandle_nvSciBufObject(address()); }
+        public long handle_nvSciBufObject() {
+            return nhandle_nvSciBufObject(address());
+        }
 
         /** Sets {@code handle.nvSciBufObject}. */
         public Buffer handle_nvSciBufObject(@NativeType("const void *") long value) {
@@ -565,7 +625,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns the address in {@code handle.nvSciBufObject}. */
         @NativeType("const void *")
-        public long handle_nvSciBufObjectAddress() { return nhandle_nvSciBufObjectAddress(address()); }
+        public long handle_nvSciBufObjectAddress() {
+            return nhandle_nvSciBufObjectAddress(address());
+        }
 
         /** Sets the address in {@code handle.nvSciBufObject}. */
         public Buffer handle_nvSciBufObjectAddress(@NativeType("const void *") long value) {
@@ -575,7 +637,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns {@code size}. */
         @NativeType("unsigned long long")
-        public long size() { return nsize(address()); }
+        public long size() {
+            return nsize(address());
+        }
 
         /** Sets {@code size}. */
         public Buffer size(@NativeType("unsigned long long") long value) {
@@ -585,7 +649,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -595,7 +661,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -605,7 +673,9 @@ public class CUDA_EXTERNAL_MEMORY_HANDLE_DESC extends Struct<CUDA_EXTERNAL_MEMOR
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

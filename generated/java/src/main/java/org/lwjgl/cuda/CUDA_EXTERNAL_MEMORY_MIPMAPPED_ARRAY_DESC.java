@@ -81,11 +81,15 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code offset}. */
     @NativeType("unsigned long long")
-    public long offset() { return noffset(address()); }
+    public long offset() {
+        return noffset(address());
+    }
 
     /** Sets {@code offset}. */
     public CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC offset(@NativeType("unsigned long long") long value) {
@@ -94,7 +98,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
     }
 
     /** Returns a view of {@code arrayDesc}. */
-    public CUDA_ARRAY3D_DESCRIPTOR arrayDesc() { return narrayDesc(address()); }
+    public CUDA_ARRAY3D_DESCRIPTOR arrayDesc() {
+        return narrayDesc(address());
+    }
 
     /** Copies {@code value} into {@code arrayDesc}. */
     public CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC arrayDesc(CUDA_ARRAY3D_DESCRIPTOR value) {
@@ -110,7 +116,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
     /** Returns {@code numLevels}. */
     @NativeType("unsigned int")
-    public int numLevels() { return nnumLevels(address()); }
+    public int numLevels() {
+        return nnumLevels(address());
+    }
 
     /** Sets {@code numLevels}. */
     public CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC numLevels(@NativeType("unsigned int") int value) {
@@ -120,7 +128,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
     public CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -130,7 +140,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC reserved(int index, @NativeType("unsigned int") int value) {
@@ -244,35 +256,51 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -354,14 +382,20 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code offset}. */
         @NativeType("unsigned long long")
-        public long offset() { return noffset(address()); }
+        public long offset() {
+            return noffset(address());
+        }
 
         /** Sets {@code offset}. */
         public Buffer offset(@NativeType("unsigned long long") long value) {
@@ -370,7 +404,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
         }
 
         /** Returns a view of {@code arrayDesc}. */
-        public CUDA_ARRAY3D_DESCRIPTOR arrayDesc() { return narrayDesc(address()); }
+        public CUDA_ARRAY3D_DESCRIPTOR arrayDesc() {
+            return narrayDesc(address());
+        }
 
         /** Copies {@code value} into {@code arrayDesc}. */
         public Buffer arrayDesc(CUDA_ARRAY3D_DESCRIPTOR value) {
@@ -386,7 +422,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
         /** Returns {@code numLevels}. */
         @NativeType("unsigned int")
-        public int numLevels() { return nnumLevels(address()); }
+        public int numLevels() {
+            return nnumLevels(address());
+        }
 
         /** Sets {@code numLevels}. */
         public Buffer numLevels(@NativeType("unsigned int") int value) {
@@ -396,7 +434,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -406,7 +446,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

@@ -101,11 +101,15 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUexternalSemaphoreHandleType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC type(@NativeType("CUexternalSemaphoreHandleType") int value) {
@@ -114,7 +118,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
     }
 
     /** Returns {@code handle.fd}. */
-    public int handle_fd() { return nhandle_fd(address()); }
+    public int handle_fd() {
+        return nhandle_fd(address());
+    }
 
     /** Sets {@code handle.fd}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC handle_fd(int value) {
@@ -124,7 +130,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code handle.win32.handle}. */
     @NativeType("void *")
-    public long handle_win32_handle() { return nhandle_win32_handle(address()); }
+    public long handle_win32_handle() {
+        return nhandle_win32_handle(address());
+    }
 
     /** Sets {@code handle.win32.handle}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC handle_win32_handle(@NativeType("void *") long value) {
@@ -134,7 +142,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns the address in {@code handle.win32.handle}. */
     @NativeType("void *")
-    public long handle_win32_handleAddress() { return nhandle_win32_handleAddress(address()); }
+    public long handle_win32_handleAddress() {
+        return nhandle_win32_handleAddress(address());
+    }
 
     /** Sets the address in {@code handle.win32.handle}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC handle_win32_handleAddress(@NativeType("void *") long value) {
@@ -144,7 +154,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code handle.win32.name}. */
     @NativeType("const void *")
-    public long handle_win32_name() { return nhandle_win32_name(address()); }
+    public long handle_win32_name() {
+        return nhandle_win32_name(address());
+    }
 
     /** Sets {@code handle.win32.name}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC handle_win32_name(@NativeType("const void *") long value) {
@@ -154,7 +166,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns the address in {@code handle.win32.name}. */
     @NativeType("const void *")
-    public long handle_win32_nameAddress() { return nhandle_win32_nameAddress(address()); }
+    public long handle_win32_nameAddress() {
+        return nhandle_win32_nameAddress(address());
+    }
 
     /** Sets the address in {@code handle.win32.name}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC handle_win32_nameAddress(@NativeType("const void *") long value) {
@@ -164,7 +178,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code handle.nvSciSyncObj}. */
     @NativeType("const void *")
-    public long handle_nvSciSyncObj() { return nhandle_nvSciSyncObj(address()); }
+    public long handle_nvSciSyncObj() {
+        return nhandle_nvSciSyncObj(address());
+    }
 
     /** Sets {@code handle.nvSciSyncObj}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC handle_nvSciSyncObj(@NativeType("const void *") long value) {
@@ -174,7 +190,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns the address in {@code handle.nvSciSyncObj}. */
     @NativeType("const void *")
-    public long handle_nvSciSyncObjAddress() { return nhandle_nvSciSyncObjAddress(address()); }
+    public long handle_nvSciSyncObjAddress() {
+        return nhandle_nvSciSyncObjAddress(address());
+    }
 
     /** Sets the address in {@code handle.nvSciSyncObj}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC handle_nvSciSyncObjAddress(@NativeType("const void *") long value) {
@@ -184,7 +202,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC flags(@NativeType("unsigned int") int value) {
@@ -194,7 +214,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -204,7 +226,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC reserved(int index, @NativeType("unsigned int") int value) {
@@ -293,35 +317,51 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -463,14 +503,20 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUexternalSemaphoreHandleType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUexternalSemaphoreHandleType") int value) {
@@ -479,7 +525,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
         }
 
         /** Returns {@code handle.fd}. */
-        public int handle_fd() { return nhandle_fd(address()); }
+        public int handle_fd() {
+            return nhandle_fd(address());
+        }
 
         /** Sets {@code handle.fd}. */
         public Buffer handle_fd(int value) {
@@ -489,7 +537,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code handle.win32.handle}. */
         @NativeType("void *")
-        public long handle_win32_handle() { return nhandle_win32_handle(address()); }
+        public long handle_win32_handle() {
+            return nhandle_win32_handle(address());
+        }
 
         /** Sets {@code handle.win32.handle}. */
         public Buffer handle_win32_handle(@NativeType("void *") long value) {
@@ -499,7 +549,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns the address in {@code handle.win32.handle}. */
         @NativeType("void *")
-        public long handle_win32_handleAddress() { return nhandle_win32_handleAddress(address()); }
+        public long handle_win32_handleAddress() {
+            return nhandle_win32_handleAddress(address());
+        }
 
         /** Sets the address in {@code handle.win32.handle}. */
         public Buffer handle_win32_handleAddress(@NativeType("void *") long value) {
@@ -509,7 +561,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code handle.win32.name}. */
         @NativeType("const void *")
-        public long handle_win32_name() { return nhandle_win32_name(address()); }
+        public long handle_win32_name() {
+            return nhandle_win32_name(address());
+        }
 
         /** Sets {@code handle.win32.name}. */
         public Buffer handle_win32_name(@NativeType("const void *") long value) {
@@ -519,7 +573,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns the address in {@code handle.win32.name}. */
         @NativeType("const void *")
-        public long handle_win32_nameAddress() { return nhandle_win32_nameAddress(address()); }
+        public long handle_win32_nameAddress() {
+            return nhandle_win32_nameAddress(address());
+        }
 
         /** Sets the address in {@code handle.win32.name}. */
         public Buffer handle_win32_nameAddress(@NativeType("const void *") long value) {
@@ -529,7 +585,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code handle.nvSciSyncObj}. */
         @NativeType("const void *")
-        public long handle_nvSciSyncObj() { return nhandle_nvSciSyncObj(address()); }
+        public long handle_nvSciSyncObj() {
+            return nhandle_nvSciSyncObj(address());
+        }
 
         /** Sets {@code handle.nvSciSyncObj}. */
         public Buffer handle_nvSciSyncObj(@NativeType("const void *") long value) {
@@ -539,7 +597,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns the address in {@code handle.nvSciSyncObj}. */
         @NativeType("const void *")
-        public long handle_nvSciSyncObjAddress() { return nhandle_nvSciSyncObjAddress(address()); }
+        public long handle_nvSciSyncObjAddress() {
+            return nhandle_nvSciSyncObjAddress(address());
+        }
 
         /** Sets the address in {@code handle.nvSciSyncObj}. */
         public Buffer handle_nvSciSyncObjAddress(@NativeType("const void *") long value) {
@@ -549,7 +609,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -559,7 +621,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -569,7 +633,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

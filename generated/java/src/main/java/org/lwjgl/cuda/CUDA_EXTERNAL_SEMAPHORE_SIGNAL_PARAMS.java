@@ -113,11 +113,15 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code params.fence.value}. */
     @NativeType("unsigned long long")
-    public long params_fence_value() { return nparams_fence_value(address()); }
+    public long params_fence_value() {
+        return nparams_fence_value(address());
+    }
 
     /** Sets {@code params.fence.value}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS params_fence_value(@NativeType("unsigned long long") long value) {
@@ -127,7 +131,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns {@code params.nvSciSync.fence}. */
     @NativeType("void *")
-    public long params_nvSciSync_fence() { return nparams_nvSciSync_fence(address()); }
+    public long params_nvSciSync_fence() {
+        return nparams_nvSciSync_fence(address());
+    }
 
     /** Sets {@code params.nvSciSync.fence}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS params_nvSciSync_fence(@NativeType("void *") long value) {
@@ -137,7 +143,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns the address in {@code params.nvSciSync.fence}. */
     @NativeType("void *")
-    public long params_nvSciSync_fenceAddress() { return nparams_nvSciSync_fenceAddress(address()); }
+    public long params_nvSciSync_fenceAddress() {
+        return nparams_nvSciSync_fenceAddress(address());
+    }
 
     /** Sets the address in {@code params.nvSciSync.fence}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS params_nvSciSync_fenceAddress(@NativeType("void *") long value) {
@@ -147,7 +155,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns {@code params.nvSciSync.reserved}. */
     @NativeType("unsigned long long")
-    public long params_nvSciSync_reserved() { return nparams_nvSciSync_reserved(address()); }
+    public long params_nvSciSync_reserved() {
+        return nparams_nvSciSync_reserved(address());
+    }
 
     /** Sets {@code params.nvSciSync.reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS params_nvSciSync_reserved(@NativeType("unsigned long long") long value) {
@@ -157,7 +167,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns {@code params.keyedMutex.key}. */
     @NativeType("unsigned long long")
-    public long params_keyedMutex_key() { return nparams_keyedMutex_key(address()); }
+    public long params_keyedMutex_key() {
+        return nparams_keyedMutex_key(address());
+    }
 
     /** Sets {@code params.keyedMutex.key}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS params_keyedMutex_key(@NativeType("unsigned long long") long value) {
@@ -167,7 +179,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns a view of {@code params.reserved}. */
     @NativeType("unsigned int[12]")
-    public IntBuffer params_reserved() { return nparams_reserved(address()); }
+    public IntBuffer params_reserved() {
+        return nparams_reserved(address());
+    }
 
     /** Copies at most 12 elements to the start of {@code params.reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS params_reserved(@NativeType("unsigned int[12]") IntBuffer value) {
@@ -177,7 +191,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns an element of {@code params.reserved}. */
     @NativeType("unsigned int")
-    public int params_reserved(int index) { return nparams_reserved(address(), index); }
+    public int params_reserved(int index) {
+        return nparams_reserved(address(), index);
+    }
 
     /** Sets an element of {@code params.reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS params_reserved(int index, @NativeType("unsigned int") int value) {
@@ -187,7 +203,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS flags(@NativeType("unsigned int") int value) {
@@ -197,7 +215,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -207,7 +227,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS reserved(int index, @NativeType("unsigned int") int value) {
@@ -296,35 +318,51 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -456,14 +494,20 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code params.fence.value}. */
         @NativeType("unsigned long long")
-        public long params_fence_value() { return nparams_fence_value(address()); }
+        public long params_fence_value() {
+            return nparams_fence_value(address());
+        }
 
         /** Sets {@code params.fence.value}. */
         public Buffer params_fence_value(@NativeType("unsigned long long") long value) {
@@ -473,7 +517,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns {@code params.nvSciSync.fence}. */
         @NativeType("void *")
-        public long params_nvSciSync_fence() { return nparams_nvSciSync_fence(address()); }
+        public long params_nvSciSync_fence() {
+            return nparams_nvSciSync_fence(address());
+        }
 
         /** Sets {@code params.nvSciSync.fence}. */
         public Buffer params_nvSciSync_fence(@NativeType("void *") long value) {
@@ -483,7 +529,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns the address in {@code params.nvSciSync.fence}. */
         @NativeType("void *")
-        public long params_nvSciSync_fenceAddress() { return nparams_nvSciSync_fenceAddress(address()); }
+        public long params_nvSciSync_fenceAddress() {
+            return nparams_nvSciSync_fenceAddress(address());
+        }
 
         /** Sets the address in {@code params.nvSciSync.fence}. */
         public Buffer params_nvSciSync_fenceAddress(@NativeType("void *") long value) {
@@ -493,7 +541,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns {@code params.nvSciSync.reserved}. */
         @NativeType("unsigned long long")
-        public long params_nvSciSync_reserved() { return nparams_nvSciSync_reserved(address()); }
+        public long params_nvSciSync_reserved() {
+            return nparams_nvSciSync_reserved(address());
+        }
 
         /** Sets {@code params.nvSciSync.reserved}. */
         public Buffer params_nvSciSync_reserved(@NativeType("unsigned long long") long value) {
@@ -503,7 +553,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns {@code params.keyedMutex.key}. */
         @NativeType("unsigned long long")
-        public long params_keyedMutex_key() { return nparams_keyedMutex_key(address()); }
+        public long params_keyedMutex_key() {
+            return nparams_keyedMutex_key(address());
+        }
 
         /** Sets {@code params.keyedMutex.key}. */
         public Buffer params_keyedMutex_key(@NativeType("unsigned long long") long value) {
@@ -513,7 +565,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns a view of {@code params.reserved}. */
         @NativeType("unsigned int[12]")
-        public IntBuffer params_reserved() { return nparams_reserved(address()); }
+        public IntBuffer params_reserved() {
+            return nparams_reserved(address());
+        }
 
         /** Copies at most 12 elements to the start of {@code params.reserved}. */
         public Buffer params_reserved(@NativeType("unsigned int[12]") IntBuffer value) {
@@ -523,7 +577,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns an element of {@code params.reserved}. */
         @NativeType("unsigned int")
-        public int params_reserved(int index) { return nparams_reserved(address(), index); }
+        public int params_reserved(int index) {
+            return nparams_reserved(address(), index);
+        }
 
         /** Sets an element of {@code params.reserved}. */
         public Buffer params_reserved(int index, @NativeType("unsigned int") int value) {
@@ -533,7 +589,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -543,7 +601,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -553,7 +613,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

@@ -117,11 +117,15 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code params.fence.value}. */
     @NativeType("unsigned long long")
-    public long params_fence_value() { return nparams_fence_value(address()); }
+    public long params_fence_value() {
+        return nparams_fence_value(address());
+    }
 
     /** Sets {@code params.fence.value}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS params_fence_value(@NativeType("unsigned long long") long value) {
@@ -131,7 +135,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code params.nvSciSync.fence}. */
     @NativeType("void *")
-    public long params_nvSciSync_fence() { return nparams_nvSciSync_fence(address()); }
+    public long params_nvSciSync_fence() {
+        return nparams_nvSciSync_fence(address());
+    }
 
     /** Sets {@code params.nvSciSync.fence}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS params_nvSciSync_fence(@NativeType("void *") long value) {
@@ -141,7 +147,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns the address in {@code params.nvSciSync.fence}. */
     @NativeType("void *")
-    public long params_nvSciSync_fenceAddress() { return nparams_nvSciSync_fenceAddress(address()); }
+    public long params_nvSciSync_fenceAddress() {
+        return nparams_nvSciSync_fenceAddress(address());
+    }
 
     /** Sets the address in {@code params.nvSciSync.fence}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS params_nvSciSync_fenceAddress(@NativeType("void *") long value) {
@@ -151,7 +159,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code params.nvSciSync.reserved}. */
     @NativeType("unsigned long long")
-    public long params_nvSciSync_reserved() { return nparams_nvSciSync_reserved(address()); }
+    public long params_nvSciSync_reserved() {
+        return nparams_nvSciSync_reserved(address());
+    }
 
     /** Sets {@code params.nvSciSync.reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS params_nvSciSync_reserved(@NativeType("unsigned long long") long value) {
@@ -161,7 +171,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code params.keyedMutex.key}. */
     @NativeType("unsigned long long")
-    public long params_keyedMutex_key() { return nparams_keyedMutex_key(address()); }
+    public long params_keyedMutex_key() {
+        return nparams_keyedMutex_key(address());
+    }
 
     /** Sets {@code params.keyedMutex.key}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS params_keyedMutex_key(@NativeType("unsigned long long") long value) {
@@ -171,7 +183,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code params.keyedMutex.timeoutMs}. */
     @NativeType("unsigned int")
-    public int params_keyedMutex_timeoutMs() { return nparams_keyedMutex_timeoutMs(address()); }
+    public int params_keyedMutex_timeoutMs() {
+        return nparams_keyedMutex_timeoutMs(address());
+    }
 
     /** Sets {@code params.keyedMutex.timeoutMs}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS params_keyedMutex_timeoutMs(@NativeType("unsigned int") int value) {
@@ -181,7 +195,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns a view of {@code params.reserved}. */
     @NativeType("unsigned int[10]")
-    public IntBuffer params_reserved() { return nparams_reserved(address()); }
+    public IntBuffer params_reserved() {
+        return nparams_reserved(address());
+    }
 
     /** Copies at most 10 elements to the start of {@code params.reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS params_reserved(@NativeType("unsigned int[10]") IntBuffer value) {
@@ -191,7 +207,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns an element of {@code params.reserved}. */
     @NativeType("unsigned int")
-    public int params_reserved(int index) { return nparams_reserved(address(), index); }
+    public int params_reserved(int index) {
+        return nparams_reserved(address(), index);
+    }
 
     /** Sets an element of {@code params.reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS params_reserved(int index, @NativeType("unsigned int") int value) {
@@ -201,7 +219,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS flags(@NativeType("unsigned int") int value) {
@@ -211,7 +231,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -221,7 +243,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS reserved(int index, @NativeType("unsigned int") int value) {
@@ -310,35 +334,51 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -480,14 +520,20 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code params.fence.value}. */
         @NativeType("unsigned long long")
-        public long params_fence_value() { return nparams_fence_value(address()); }
+        public long params_fence_value() {
+            return nparams_fence_value(address());
+        }
 
         /** Sets {@code params.fence.value}. */
         public Buffer params_fence_value(@NativeType("unsigned long long") long value) {
@@ -497,7 +543,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code params.nvSciSync.fence}. */
         @NativeType("void *")
-        public long params_nvSciSync_fence() { return nparams_nvSciSync_fence(address()); }
+        public long params_nvSciSync_fence() {
+            return nparams_nvSciSync_fence(address());
+        }
 
         /** Sets {@code params.nvSciSync.fence}. */
         public Buffer params_nvSciSync_fence(@NativeType("void *") long value) {
@@ -507,7 +555,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns the address in {@code params.nvSciSync.fence}. */
         @NativeType("void *")
-        public long params_nvSciSync_fenceAddress() { return nparams_nvSciSync_fenceAddress(address()); }
+        public long params_nvSciSync_fenceAddress() {
+            return nparams_nvSciSync_fenceAddress(address());
+        }
 
         /** Sets the address in {@code params.nvSciSync.fence}. */
         public Buffer params_nvSciSync_fenceAddress(@NativeType("void *") long value) {
@@ -517,7 +567,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code params.nvSciSync.reserved}. */
         @NativeType("unsigned long long")
-        public long params_nvSciSync_reserved() { return nparams_nvSciSync_reserved(address()); }
+        public long params_nvSciSync_reserved() {
+            return nparams_nvSciSync_reserved(address());
+        }
 
         /** Sets {@code params.nvSciSync.reserved}. */
         public Buffer params_nvSciSync_reserved(@NativeType("unsigned long long") long value) {
@@ -527,7 +579,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code params.keyedMutex.key}. */
         @NativeType("unsigned long long")
-        public long params_keyedMutex_key() { return nparams_keyedMutex_key(address()); }
+        public long params_keyedMutex_key() {
+            return nparams_keyedMutex_key(address());
+        }
 
         /** Sets {@code params.keyedMutex.key}. */
         public Buffer params_keyedMutex_key(@NativeType("unsigned long long") long value) {
@@ -537,7 +591,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code params.keyedMutex.timeoutMs}. */
         @NativeType("unsigned int")
-        public int params_keyedMutex_timeoutMs() { return nparams_keyedMutex_timeoutMs(address()); }
+        public int params_keyedMutex_timeoutMs() {
+            return nparams_keyedMutex_timeoutMs(address());
+        }
 
         /** Sets {@code params.keyedMutex.timeoutMs}. */
         public Buffer params_keyedMutex_timeoutMs(@NativeType("unsigned int") int value) {
@@ -547,7 +603,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns a view of {@code params.reserved}. */
         @NativeType("unsigned int[10]")
-        public IntBuffer params_reserved() { return nparams_reserved(address()); }
+        public IntBuffer params_reserved() {
+            return nparams_reserved(address());
+        }
 
         /** Copies at most 10 elements to the start of {@code params.reserved}. */
         public Buffer params_reserved(@NativeType("unsigned int[10]") IntBuffer value) {
@@ -557,7 +615,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns an element of {@code params.reserved}. */
         @NativeType("unsigned int")
-        public int params_reserved(int index) { return nparams_reserved(address(), index); }
+        public int params_reserved(int index) {
+            return nparams_reserved(address(), index);
+        }
 
         /** Sets an element of {@code params.reserved}. */
         public Buffer params_reserved(int index, @NativeType("unsigned int") int value) {
@@ -567,7 +627,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -577,7 +639,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -587,7 +651,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

@@ -75,11 +75,15 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of what {@code extSemArray} points to, sized by {@code numExtSems}. */
     @NativeType("CUexternalSemaphore *")
-    public @Nullable PointerBuffer extSemArray() { return nextSemArray(address()); }
+    public @Nullable PointerBuffer extSemArray() {
+        return nextSemArray(address());
+    }
 
     /** Points {@code extSemArray} to {@code value}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extSemArray(@NativeType("CUexternalSemaphore *") @Nullable PointerBuffer value) {
@@ -89,7 +93,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
 
     /** Returns the address in {@code extSemArray}. */
     @NativeType("CUexternalSemaphore *")
-    public long extSemArrayAddress() { return nextSemArrayAddress(address()); }
+    public long extSemArrayAddress() {
+        return nextSemArrayAddress(address());
+    }
 
     /** Sets the address in {@code extSemArray}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extSemArrayAddress(@NativeType("CUexternalSemaphore *") long value) {
@@ -99,7 +105,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
 
     /** Returns a view of what {@code paramsArray} points to, sized by {@code numExtSems}. */
     @NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *")
-    public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer paramsArray() { return nparamsArray(address()); }
+    public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer paramsArray() {
+        return nparamsArray(address());
+    }
 
     /** Points {@code paramsArray} to {@code value}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS paramsArray(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *") CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer value) {
@@ -109,7 +117,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
 
     /** Returns the address in {@code paramsArray}. */
     @NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *")
-    public long paramsArrayAddress() { return nparamsArrayAddress(address()); }
+    public long paramsArrayAddress() {
+        return nparamsArrayAddress(address());
+    }
 
     /** Sets the address in {@code paramsArray}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS paramsArrayAddress(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *") long value) {
@@ -119,7 +129,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
 
     /** Returns {@code numExtSems}. */
     @NativeType("unsigned int")
-    public int numExtSems() { return nnumExtSems(address()); }
+    public int numExtSems() {
+        return nnumExtSems(address());
+    }
 
     /** Sets {@code numExtSems}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS numExtSems(@NativeType("unsigned int") int value) {
@@ -300,14 +312,20 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EXT_SEM_SIGNAL_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EXT_SEM_SIGNAL_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of what {@code extSemArray} points to, sized by {@code numExtSems}. */
         @NativeType("CUexternalSemaphore *")
-        public @Nullable PointerBuffer extSemArray() { return nextSemArray(address()); }
+        public @Nullable PointerBuffer extSemArray() {
+            return nextSemArray(address());
+        }
 
         /** Points {@code extSemArray} to {@code value}. */
         public Buffer extSemArray(@NativeType("CUexternalSemaphore *") @Nullable PointerBuffer value) {
@@ -317,7 +335,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
 
         /** Returns the address in {@code extSemArray}. */
         @NativeType("CUexternalSemaphore *")
-        public long extSemArrayAddress() { return nextSemArrayAddress(address()); }
+        public long extSemArrayAddress() {
+            return nextSemArrayAddress(address());
+        }
 
         /** Sets the address in {@code extSemArray}. */
         public Buffer extSemArrayAddress(@NativeType("CUexternalSemaphore *") long value) {
@@ -327,7 +347,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
 
         /** Returns a view of what {@code paramsArray} points to, sized by {@code numExtSems}. */
         @NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *")
-        public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer paramsArray() { return nparamsArray(address()); }
+        public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer paramsArray() {
+            return nparamsArray(address());
+        }
 
         /** Points {@code paramsArray} to {@code value}. */
         public Buffer paramsArray(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *") CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer value) {
@@ -337,7 +359,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
 
         /** Returns the address in {@code paramsArray}. */
         @NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *")
-        public long paramsArrayAddress() { return nparamsArrayAddress(address()); }
+        public long paramsArrayAddress() {
+            return nparamsArrayAddress(address());
+        }
 
         /** Sets the address in {@code paramsArray}. */
         public Buffer paramsArrayAddress(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *") long value) {
@@ -347,7 +371,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS extends Struct<CUDA_EXT_SEM_SIGNAL_
 
         /** Returns {@code numExtSems}. */
         @NativeType("unsigned int")
-        public int numExtSems() { return nnumExtSems(address()); }
+        public int numExtSems() {
+            return nnumExtSems(address());
+        }
 
         /** Sets {@code numExtSems}. */
         public Buffer numExtSems(@NativeType("unsigned int") int value) {

@@ -86,11 +86,15 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of what {@code extSemArray} points to, sized by {@code numExtSems}. */
     @NativeType("CUexternalSemaphore *")
-    public @Nullable PointerBuffer extSemArray() { return nextSemArray(address()); }
+    public @Nullable PointerBuffer extSemArray() {
+        return nextSemArray(address());
+    }
 
     /** Points {@code extSemArray} to {@code value}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemArray(@NativeType("CUexternalSemaphore *") @Nullable PointerBuffer value) {
@@ -100,7 +104,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
     /** Returns the address in {@code extSemArray}. */
     @NativeType("CUexternalSemaphore *")
-    public long extSemArrayAddress() { return nextSemArrayAddress(address()); }
+    public long extSemArrayAddress() {
+        return nextSemArrayAddress(address());
+    }
 
     /** Sets the address in {@code extSemArray}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemArrayAddress(@NativeType("CUexternalSemaphore *") long value) {
@@ -110,7 +116,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
     /** Returns a view of what {@code paramsArray} points to, sized by {@code numExtSems}. */
     @NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *")
-    public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer paramsArray() { return nparamsArray(address()); }
+    public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer paramsArray() {
+        return nparamsArray(address());
+    }
 
     /** Points {@code paramsArray} to {@code value}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 paramsArray(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *") CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer value) {
@@ -120,7 +128,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
     /** Returns the address in {@code paramsArray}. */
     @NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *")
-    public long paramsArrayAddress() { return nparamsArrayAddress(address()); }
+    public long paramsArrayAddress() {
+        return nparamsArrayAddress(address());
+    }
 
     /** Sets the address in {@code paramsArray}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 paramsArrayAddress(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *") long value) {
@@ -130,7 +140,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
     /** Returns {@code numExtSems}. */
     @NativeType("unsigned int")
-    public int numExtSems() { return nnumExtSems(address()); }
+    public int numExtSems() {
+        return nnumExtSems(address());
+    }
 
     /** Sets {@code numExtSems}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 numExtSems(@NativeType("unsigned int") int value) {
@@ -140,7 +152,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
     /** Returns {@code ctx}. Since CUDA 13.4. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. Since CUDA 13.4. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 ctx(@NativeType("CUcontext") long value) {
@@ -150,7 +164,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
     /** Returns {@code gCtx}. Since CUDA 13.4. */
     @NativeType("CUgreenCtx")
-    public long gCtx() { return ngCtx(address()); }
+    public long gCtx() {
+        return ngCtx(address());
+    }
 
     /** Sets {@code gCtx}. Since CUDA 13.4. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 gCtx(@NativeType("CUgreenCtx") long value) {
@@ -365,14 +381,20 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of what {@code extSemArray} points to, sized by {@code numExtSems}. */
         @NativeType("CUexternalSemaphore *")
-        public @Nullable PointerBuffer extSemArray() { return nextSemArray(address()); }
+        public @Nullable PointerBuffer extSemArray() {
+            return nextSemArray(address());
+        }
 
         /** Points {@code extSemArray} to {@code value}. */
         public Buffer extSemArray(@NativeType("CUexternalSemaphore *") @Nullable PointerBuffer value) {
@@ -382,7 +404,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
         /** Returns the address in {@code extSemArray}. */
         @NativeType("CUexternalSemaphore *")
-        public long extSemArrayAddress() { return nextSemArrayAddress(address()); }
+        public long extSemArrayAddress() {
+            return nextSemArrayAddress(address());
+        }
 
         /** Sets the address in {@code extSemArray}. */
         public Buffer extSemArrayAddress(@NativeType("CUexternalSemaphore *") long value) {
@@ -392,7 +416,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
         /** Returns a view of what {@code paramsArray} points to, sized by {@code numExtSems}. */
         @NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *")
-        public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer paramsArray() { return nparamsArray(address()); }
+        public CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer paramsArray() {
+            return nparamsArray(address());
+        }
 
         /** Points {@code paramsArray} to {@code value}. */
         public Buffer paramsArray(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *") CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.@Nullable Buffer value) {
@@ -402,7 +428,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
         /** Returns the address in {@code paramsArray}. */
         @NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *")
-        public long paramsArrayAddress() { return nparamsArrayAddress(address()); }
+        public long paramsArrayAddress() {
+            return nparamsArrayAddress(address());
+        }
 
         /** Sets the address in {@code paramsArray}. */
         public Buffer paramsArrayAddress(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *") long value) {
@@ -412,7 +440,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
         /** Returns {@code numExtSems}. */
         @NativeType("unsigned int")
-        public int numExtSems() { return nnumExtSems(address()); }
+        public int numExtSems() {
+            return nnumExtSems(address());
+        }
 
         /** Sets {@code numExtSems}. */
         public Buffer numExtSems(@NativeType("unsigned int") int value) {
@@ -422,7 +452,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {
@@ -432,7 +464,9 @@ public class CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_SIGN
 
         /** Returns {@code gCtx}. */
         @NativeType("CUgreenCtx")
-        public long gCtx() { return ngCtx(address()); }
+        public long gCtx() {
+            return ngCtx(address());
+        }
 
         /** Sets {@code gCtx}. */
         public Buffer gCtx(@NativeType("CUgreenCtx") long value) {

@@ -77,10 +77,14 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code src}. */
-    public CUfabricCpyOperand src() { return nsrc(address()); }
+    public CUfabricCpyOperand src() {
+        return nsrc(address());
+    }
 
     /** Copies {@code value} into {@code src}. */
     public CUDA_FABRIC_COPY_BATCH_OP src(CUfabricCpyOperand value) {
@@ -95,7 +99,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
     }
 
     /** Returns a view of {@code dst}. */
-    public CUfabricCpyOperand dst() { return ndst(address()); }
+    public CUfabricCpyOperand dst() {
+        return ndst(address());
+    }
 
     /** Copies {@code value} into {@code dst}. */
     public CUDA_FABRIC_COPY_BATCH_OP dst(CUfabricCpyOperand value) {
@@ -111,7 +117,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
     /** Returns {@code size}. */
     @NativeType("size_t")
-    public long size() { return nsize(address()); }
+    public long size() {
+        return nsize(address());
+    }
 
     /** Sets {@code size}. */
     public CUDA_FABRIC_COPY_BATCH_OP size(@NativeType("size_t") long value) {
@@ -121,7 +129,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_FABRIC_COPY_BATCH_OP flags(@NativeType("unsigned int") int value) {
@@ -291,13 +301,19 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_FABRIC_COPY_BATCH_OP getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_FABRIC_COPY_BATCH_OP getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code src}. */
-        public CUfabricCpyOperand src() { return nsrc(address()); }
+        public CUfabricCpyOperand src() {
+            return nsrc(address());
+        }
 
         /** Copies {@code value} into {@code src}. */
         public Buffer src(CUfabricCpyOperand value) {
@@ -312,7 +328,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
         }
 
         /** Returns a view of {@code dst}. */
-        public CUfabricCpyOperand dst() { return ndst(address()); }
+        public CUfabricCpyOperand dst() {
+            return ndst(address());
+        }
 
         /** Copies {@code value} into {@code dst}. */
         public Buffer dst(CUfabricCpyOperand value) {
@@ -328,7 +346,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
         /** Returns {@code size}. */
         @NativeType("size_t")
-        public long size() { return nsize(address()); }
+        public long size() {
+            return nsize(address());
+        }
 
         /** Sets {@code size}. */
         public Buffer size(@NativeType("size_t") long value) {
@@ -338,7 +358,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {

@@ -83,11 +83,15 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code numOps}. */
     @NativeType("size_t")
-    public long numOps() { return nnumOps(address()); }
+    public long numOps() {
+        return nnumOps(address());
+    }
 
     /** Sets {@code numOps}. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 numOps(@NativeType("size_t") long value) {
@@ -97,7 +101,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
     /** Returns a view of what {@code opList} points to, sized by {@code numOps}. */
     @NativeType("CUDA_FABRIC_COPY_BATCH_OP *")
-    public CUDA_FABRIC_COPY_BATCH_OP.@Nullable Buffer opList() { return nopList(address()); }
+    public CUDA_FABRIC_COPY_BATCH_OP.@Nullable Buffer opList() {
+        return nopList(address());
+    }
 
     /** Points {@code opList} to {@code value}, and sets {@code numOps} to match. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 opList(@NativeType("CUDA_FABRIC_COPY_BATCH_OP *") CUDA_FABRIC_COPY_BATCH_OP.@Nullable Buffer value) {
@@ -107,7 +113,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
     /** Returns the address in {@code opList}. */
     @NativeType("CUDA_FABRIC_COPY_BATCH_OP *")
-    public long opListAddress() { return nopListAddress(address()); }
+    public long opListAddress() {
+        return nopListAddress(address());
+    }
 
     /** Sets the address in {@code opList}. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 opListAddress(@NativeType("CUDA_FABRIC_COPY_BATCH_OP *") long value) {
@@ -117,7 +125,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
     /** Returns {@code flags}. */
     @NativeType("unsigned long long")
-    public long flags() { return nflags(address()); }
+    public long flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 flags(@NativeType("unsigned long long") long value) {
@@ -127,7 +137,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
     /** Returns {@code ctx}. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 ctx(@NativeType("CUcontext") long value) {
@@ -137,7 +149,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
     /** Returns {@code gCtx}. */
     @NativeType("CUgreenCtx")
-    public long gCtx() { return ngCtx(address()); }
+    public long gCtx() {
+        return ngCtx(address());
+    }
 
     /** Sets {@code gCtx}. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 gCtx(@NativeType("CUgreenCtx") long value) {
@@ -330,14 +344,20 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code numOps}. */
         @NativeType("size_t")
-        public long numOps() { return nnumOps(address()); }
+        public long numOps() {
+            return nnumOps(address());
+        }
 
         /** Sets {@code numOps}. */
         public Buffer numOps(@NativeType("size_t") long value) {
@@ -347,7 +367,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
         /** Returns a view of what {@code opList} points to, sized by {@code numOps}. */
         @NativeType("CUDA_FABRIC_COPY_BATCH_OP *")
-        public CUDA_FABRIC_COPY_BATCH_OP.@Nullable Buffer opList() { return nopList(address()); }
+        public CUDA_FABRIC_COPY_BATCH_OP.@Nullable Buffer opList() {
+            return nopList(address());
+        }
 
         /** Points {@code opList} to {@code value}, and sets {@code numOps} to match. */
         public Buffer opList(@NativeType("CUDA_FABRIC_COPY_BATCH_OP *") CUDA_FABRIC_COPY_BATCH_OP.@Nullable Buffer value) {
@@ -357,7 +379,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
         /** Returns the address in {@code opList}. */
         @NativeType("CUDA_FABRIC_COPY_BATCH_OP *")
-        public long opListAddress() { return nopListAddress(address()); }
+        public long opListAddress() {
+            return nopListAddress(address());
+        }
 
         /** Sets the address in {@code opList}. */
         public Buffer opListAddress(@NativeType("CUDA_FABRIC_COPY_BATCH_OP *") long value) {
@@ -367,7 +391,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
         /** Returns {@code flags}. */
         @NativeType("unsigned long long")
-        public long flags() { return nflags(address()); }
+        public long flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned long long") long value) {
@@ -377,7 +403,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {
@@ -387,7 +415,9 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
         /** Returns {@code gCtx}. */
         @NativeType("CUgreenCtx")
-        public long gCtx() { return ngCtx(address()); }
+        public long gCtx() {
+            return ngCtx(address());
+        }
 
         /** Sets {@code gCtx}. */
         public Buffer gCtx(@NativeType("CUgreenCtx") long value) {

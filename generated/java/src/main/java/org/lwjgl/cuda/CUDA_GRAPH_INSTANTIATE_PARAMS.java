@@ -78,11 +78,15 @@ public class CUDA_GRAPH_INSTANTIATE_PARAMS extends Struct<CUDA_GRAPH_INSTANTIATE
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code flags}. */
     @NativeType("cuuint64_t")
-    public long flags() { return nflags(address()); }
+    public long flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_GRAPH_INSTANTIATE_PARAMS flags(@NativeType("cuuint64_t") long value) {
@@ -92,7 +96,9 @@ public class CUDA_GRAPH_INSTANTIATE_PARAMS extends Struct<CUDA_GRAPH_INSTANTIATE
 
     /** Returns {@code hUploadStream}. */
     @NativeType("CUstream")
-    public long hUploadStream() { return nhUploadStream(address()); }
+    public long hUploadStream() {
+        return nhUploadStream(address());
+    }
 
     /** Sets {@code hUploadStream}. */
     public CUDA_GRAPH_INSTANTIATE_PARAMS hUploadStream(@NativeType("CUstream") long value) {
@@ -102,7 +108,9 @@ public class CUDA_GRAPH_INSTANTIATE_PARAMS extends Struct<CUDA_GRAPH_INSTANTIATE
 
     /** Returns {@code hErrNode_out}. */
     @NativeType("CUgraphNode")
-    public long hErrNode_out() { return nhErrNode_out(address()); }
+    public long hErrNode_out() {
+        return nhErrNode_out(address());
+    }
 
     /** Sets {@code hErrNode_out}. */
     public CUDA_GRAPH_INSTANTIATE_PARAMS hErrNode_out(@NativeType("CUgraphNode") long value) {
@@ -112,7 +120,9 @@ public class CUDA_GRAPH_INSTANTIATE_PARAMS extends Struct<CUDA_GRAPH_INSTANTIATE
 
     /** Returns {@code result_out}. */
     @NativeType("CUgraphInstantiateResult")
-    public int result_out() { return nresult_out(address()); }
+    public int result_out() {
+        return nresult_out(address());
+    }
 
     /** Sets {@code result_out}. */
     public CUDA_GRAPH_INSTANTIATE_PARAMS result_out(@NativeType("CUgraphInstantiateResult") int value) {
@@ -282,14 +292,20 @@ public class CUDA_GRAPH_INSTANTIATE_PARAMS extends Struct<CUDA_GRAPH_INSTANTIATE
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_GRAPH_INSTANTIATE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_GRAPH_INSTANTIATE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code flags}. */
         @NativeType("cuuint64_t")
-        public long flags() { return nflags(address()); }
+        public long flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("cuuint64_t") long value) {
@@ -299,7 +315,9 @@ public class CUDA_GRAPH_INSTANTIATE_PARAMS extends Struct<CUDA_GRAPH_INSTANTIATE
 
         /** Returns {@code hUploadStream}. */
         @NativeType("CUstream")
-        public long hUploadStream() { return nhUploadStream(address()); }
+        public long hUploadStream() {
+            return nhUploadStream(address());
+        }
 
         /** Sets {@code hUploadStream}. */
         public Buffer hUploadStream(@NativeType("CUstream") long value) {
@@ -309,7 +327,9 @@ public class CUDA_GRAPH_INSTANTIATE_PARAMS extends Struct<CUDA_GRAPH_INSTANTIATE
 
         /** Returns {@code hErrNode_out}. */
         @NativeType("CUgraphNode")
-        public long hErrNode_out() { return nhErrNode_out(address()); }
+        public long hErrNode_out() {
+            return nhErrNode_out(address());
+        }
 
         /** Sets {@code hErrNode_out}. */
         public Buffer hErrNode_out(@NativeType("CUgraphNode") long value) {
@@ -319,7 +339,9 @@ public class CUDA_GRAPH_INSTANTIATE_PARAMS extends Struct<CUDA_GRAPH_INSTANTIATE
 
         /** Returns {@code result_out}. */
         @NativeType("CUgraphInstantiateResult")
-        public int result_out() { return nresult_out(address()); }
+        public int result_out() {
+            return nresult_out(address());
+        }
 
         /** Sets {@code result_out}. */
         public Buffer result_out(@NativeType("CUgraphInstantiateResult") int value) {

@@ -67,11 +67,15 @@ public class CUDA_HOST_NODE_PARAMS extends Struct<CUDA_HOST_NODE_PARAMS> impleme
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns what {@code fn} points to. */
     @NativeType("CUhostFn")
-    public @Nullable CUhostFn fn() { return nfn(address()); }
+    public @Nullable CUhostFn fn() {
+        return nfn(address());
+    }
 
     /** Points {@code fn} to {@code value}. */
     public CUDA_HOST_NODE_PARAMS fn(@NativeType("CUhostFn") @Nullable CUhostFnI value) {
@@ -81,7 +85,9 @@ public class CUDA_HOST_NODE_PARAMS extends Struct<CUDA_HOST_NODE_PARAMS> impleme
 
     /** Returns {@code userData}. */
     @NativeType("void *")
-    public long userData() { return nuserData(address()); }
+    public long userData() {
+        return nuserData(address());
+    }
 
     /** Sets {@code userData}. */
     public CUDA_HOST_NODE_PARAMS userData(@NativeType("void *") long value) {
@@ -91,7 +97,9 @@ public class CUDA_HOST_NODE_PARAMS extends Struct<CUDA_HOST_NODE_PARAMS> impleme
 
     /** Returns the address in {@code userData}. */
     @NativeType("void *")
-    public long userDataAddress() { return nuserDataAddress(address()); }
+    public long userDataAddress() {
+        return nuserDataAddress(address());
+    }
 
     /** Sets the address in {@code userData}. */
     public CUDA_HOST_NODE_PARAMS userDataAddress(@NativeType("void *") long value) {
@@ -189,35 +197,51 @@ public class CUDA_HOST_NODE_PARAMS extends Struct<CUDA_HOST_NODE_PARAMS> impleme
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_HOST_NODE_PARAMS mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_HOST_NODE_PARAMS mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_HOST_NODE_PARAMS mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_HOST_NODE_PARAMS mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_HOST_NODE_PARAMS callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_HOST_NODE_PARAMS callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_HOST_NODE_PARAMS callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_HOST_NODE_PARAMS callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -281,14 +305,20 @@ public class CUDA_HOST_NODE_PARAMS extends Struct<CUDA_HOST_NODE_PARAMS> impleme
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_HOST_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_HOST_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns what {@code fn} points to. */
         @NativeType("CUhostFn")
-        public @Nullable CUhostFn fn() { return nfn(address()); }
+        public @Nullable CUhostFn fn() {
+            return nfn(address());
+        }
 
         /** Points {@code fn} to {@code value}. */
         public Buffer fn(@NativeType("CUhostFn") @Nullable CUhostFnI value) {
@@ -298,7 +328,9 @@ public class CUDA_HOST_NODE_PARAMS extends Struct<CUDA_HOST_NODE_PARAMS> impleme
 
         /** Returns {@code userData}. */
         @NativeType("void *")
-        public long userData() { return nuserData(address()); }
+        public long userData() {
+            return nuserData(address());
+        }
 
         /** Sets {@code userData}. */
         public Buffer userData(@NativeType("void *") long value) {
@@ -308,7 +340,9 @@ public class CUDA_HOST_NODE_PARAMS extends Struct<CUDA_HOST_NODE_PARAMS> impleme
 
         /** Returns the address in {@code userData}. */
         @NativeType("void *")
-        public long userDataAddress() { return nuserDataAddress(address()); }
+        public long userDataAddress() {
+            return nuserDataAddress(address());
+        }
 
         /** Sets the address in {@code userData}. */
         public Buffer userDataAddress(@NativeType("void *") long value) {

@@ -84,11 +84,15 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns what {@code fn} points to. */
     @NativeType("CUhostFn")
-    public @Nullable CUhostFn fn() { return nfn(address()); }
+    public @Nullable CUhostFn fn() {
+        return nfn(address());
+    }
 
     /** Points {@code fn} to {@code value}. */
     public CUDA_HOST_NODE_PARAMS_v2 fn(@NativeType("CUhostFn") @Nullable CUhostFnI value) {
@@ -98,7 +102,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
     /** Returns {@code userData}. */
     @NativeType("void *")
-    public long userData() { return nuserData(address()); }
+    public long userData() {
+        return nuserData(address());
+    }
 
     /** Sets {@code userData}. */
     public CUDA_HOST_NODE_PARAMS_v2 userData(@NativeType("void *") long value) {
@@ -108,7 +114,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
     /** Returns the address in {@code userData}. */
     @NativeType("void *")
-    public long userDataAddress() { return nuserDataAddress(address()); }
+    public long userDataAddress() {
+        return nuserDataAddress(address());
+    }
 
     /** Sets the address in {@code userData}. */
     public CUDA_HOST_NODE_PARAMS_v2 userDataAddress(@NativeType("void *") long value) {
@@ -118,7 +126,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
     /** Returns {@code syncMode}. Since CUDA 13.2. */
     @NativeType("unsigned int")
-    public int syncMode() { return nsyncMode(address()); }
+    public int syncMode() {
+        return nsyncMode(address());
+    }
 
     /** Sets {@code syncMode}. Since CUDA 13.2. */
     public CUDA_HOST_NODE_PARAMS_v2 syncMode(@NativeType("unsigned int") int value) {
@@ -128,7 +138,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
     /** Returns {@code ctx}. Since CUDA 13.4. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. Since CUDA 13.4. */
     public CUDA_HOST_NODE_PARAMS_v2 ctx(@NativeType("CUcontext") long value) {
@@ -138,7 +150,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
     /** Returns {@code gCtx}. Since CUDA 13.4. */
     @NativeType("CUgreenCtx")
-    public long gCtx() { return ngCtx(address()); }
+    public long gCtx() {
+        return ngCtx(address());
+    }
 
     /** Sets {@code gCtx}. Since CUDA 13.4. */
     public CUDA_HOST_NODE_PARAMS_v2 gCtx(@NativeType("CUgreenCtx") long value) {
@@ -352,14 +366,20 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_HOST_NODE_PARAMS_v2 getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_HOST_NODE_PARAMS_v2 getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns what {@code fn} points to. */
         @NativeType("CUhostFn")
-        public @Nullable CUhostFn fn() { return nfn(address()); }
+        public @Nullable CUhostFn fn() {
+            return nfn(address());
+        }
 
         /** Points {@code fn} to {@code value}. */
         public Buffer fn(@NativeType("CUhostFn") @Nullable CUhostFnI value) {
@@ -369,7 +389,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
         /** Returns {@code userData}. */
         @NativeType("void *")
-        public long userData() { return nuserData(address()); }
+        public long userData() {
+            return nuserData(address());
+        }
 
         /** Sets {@code userData}. */
         public Buffer userData(@NativeType("void *") long value) {
@@ -379,7 +401,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
         /** Returns the address in {@code userData}. */
         @NativeType("void *")
-        public long userDataAddress() { return nuserDataAddress(address()); }
+        public long userDataAddress() {
+            return nuserDataAddress(address());
+        }
 
         /** Sets the address in {@code userData}. */
         public Buffer userDataAddress(@NativeType("void *") long value) {
@@ -389,7 +413,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
         /** Returns {@code syncMode}. */
         @NativeType("unsigned int")
-        public int syncMode() { return nsyncMode(address()); }
+        public int syncMode() {
+            return nsyncMode(address());
+        }
 
         /** Sets {@code syncMode}. */
         public Buffer syncMode(@NativeType("unsigned int") int value) {
@@ -399,7 +425,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {
@@ -409,7 +437,9 @@ public class CUDA_HOST_NODE_PARAMS_v2 extends Struct<CUDA_HOST_NODE_PARAMS_v2> i
 
         /** Returns {@code gCtx}. */
         @NativeType("CUgreenCtx")
-        public long gCtx() { return ngCtx(address()); }
+        public long gCtx() {
+            return ngCtx(address());
+        }
 
         /** Sets {@code gCtx}. */
         public Buffer gCtx(@NativeType("CUgreenCtx") long value) {

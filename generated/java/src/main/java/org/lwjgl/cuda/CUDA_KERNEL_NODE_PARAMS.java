@@ -103,11 +103,15 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code func}. */
     @NativeType("CUfunction")
-    public long func() { return nfunc(address()); }
+    public long func() {
+        return nfunc(address());
+    }
 
     /** Sets {@code func}. */
     public CUDA_KERNEL_NODE_PARAMS func(@NativeType("CUfunction") long value) {
@@ -117,7 +121,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns {@code gridDimX}. */
     @NativeType("unsigned int")
-    public int gridDimX() { return ngridDimX(address()); }
+    public int gridDimX() {
+        return ngridDimX(address());
+    }
 
     /** Sets {@code gridDimX}. */
     public CUDA_KERNEL_NODE_PARAMS gridDimX(@NativeType("unsigned int") int value) {
@@ -127,7 +133,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns {@code gridDimY}. */
     @NativeType("unsigned int")
-    public int gridDimY() { return ngridDimY(address()); }
+    public int gridDimY() {
+        return ngridDimY(address());
+    }
 
     /** Sets {@code gridDimY}. */
     public CUDA_KERNEL_NODE_PARAMS gridDimY(@NativeType("unsigned int") int value) {
@@ -137,7 +145,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns {@code gridDimZ}. */
     @NativeType("unsigned int")
-    public int gridDimZ() { return ngridDimZ(address()); }
+    public int gridDimZ() {
+        return ngridDimZ(address());
+    }
 
     /** Sets {@code gridDimZ}. */
     public CUDA_KERNEL_NODE_PARAMS gridDimZ(@NativeType("unsigned int") int value) {
@@ -147,7 +157,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns {@code blockDimX}. */
     @NativeType("unsigned int")
-    public int blockDimX() { return nblockDimX(address()); }
+    public int blockDimX() {
+        return nblockDimX(address());
+    }
 
     /** Sets {@code blockDimX}. */
     public CUDA_KERNEL_NODE_PARAMS blockDimX(@NativeType("unsigned int") int value) {
@@ -157,7 +169,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns {@code blockDimY}. */
     @NativeType("unsigned int")
-    public int blockDimY() { return nblockDimY(address()); }
+    public int blockDimY() {
+        return nblockDimY(address());
+    }
 
     /** Sets {@code blockDimY}. */
     public CUDA_KERNEL_NODE_PARAMS blockDimY(@NativeType("unsigned int") int value) {
@@ -167,7 +181,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns {@code blockDimZ}. */
     @NativeType("unsigned int")
-    public int blockDimZ() { return nblockDimZ(address()); }
+    public int blockDimZ() {
+        return nblockDimZ(address());
+    }
 
     /** Sets {@code blockDimZ}. */
     public CUDA_KERNEL_NODE_PARAMS blockDimZ(@NativeType("unsigned int") int value) {
@@ -177,7 +193,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns {@code sharedMemBytes}. */
     @NativeType("unsigned int")
-    public int sharedMemBytes() { return nsharedMemBytes(address()); }
+    public int sharedMemBytes() {
+        return nsharedMemBytes(address());
+    }
 
     /** Sets {@code sharedMemBytes}. */
     public CUDA_KERNEL_NODE_PARAMS sharedMemBytes(@NativeType("unsigned int") int value) {
@@ -187,7 +205,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns a view of {@code capacity} elements where {@code kernelParams} points. */
     @NativeType("void **")
-    public @Nullable PointerBuffer kernelParams(int capacity) { return nkernelParams(address(), capacity); }
+    public @Nullable PointerBuffer kernelParams(int capacity) {
+        return nkernelParams(address(), capacity);
+    }
 
     /** Points {@code kernelParams} to {@code value}. */
     public CUDA_KERNEL_NODE_PARAMS kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -197,7 +217,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns the address in {@code kernelParams}. */
     @NativeType("void **")
-    public long kernelParamsAddress() { return nkernelParamsAddress(address()); }
+    public long kernelParamsAddress() {
+        return nkernelParamsAddress(address());
+    }
 
     /** Sets the address in {@code kernelParams}. */
     public CUDA_KERNEL_NODE_PARAMS kernelParamsAddress(@NativeType("void **") long value) {
@@ -207,7 +229,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns a view of {@code capacity} elements where {@code extra} points. */
     @NativeType("void **")
-    public @Nullable PointerBuffer extra(int capacity) { return nextra(address(), capacity); }
+    public @Nullable PointerBuffer extra(int capacity) {
+        return nextra(address(), capacity);
+    }
 
     /** Points {@code extra} to {@code value}. */
     public CUDA_KERNEL_NODE_PARAMS extra(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -217,7 +241,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Returns the address in {@code extra}. */
     @NativeType("void **")
-    public long extraAddress() { return nextraAddress(address()); }
+    public long extraAddress() {
+        return nextraAddress(address());
+    }
 
     /** Sets the address in {@code extra}. */
     public CUDA_KERNEL_NODE_PARAMS extraAddress(@NativeType("void **") long value) {
@@ -331,35 +357,51 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_KERNEL_NODE_PARAMS mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_KERNEL_NODE_PARAMS mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_KERNEL_NODE_PARAMS mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_KERNEL_NODE_PARAMS mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_KERNEL_NODE_PARAMS callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_KERNEL_NODE_PARAMS callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_KERNEL_NODE_PARAMS callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_KERNEL_NODE_PARAMS callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -511,14 +553,20 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_KERNEL_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_KERNEL_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code func}. */
         @NativeType("CUfunction")
-        public long func() { return nfunc(address()); }
+        public long func() {
+            return nfunc(address());
+        }
 
         /** Sets {@code func}. */
         public Buffer func(@NativeType("CUfunction") long value) {
@@ -528,7 +576,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns {@code gridDimX}. */
         @NativeType("unsigned int")
-        public int gridDimX() { return ngridDimX(address()); }
+        public int gridDimX() {
+            return ngridDimX(address());
+        }
 
         /** Sets {@code gridDimX}. */
         public Buffer gridDimX(@NativeType("unsigned int") int value) {
@@ -538,7 +588,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns {@code gridDimY}. */
         @NativeType("unsigned int")
-        public int gridDimY() { return ngridDimY(address()); }
+        public int gridDimY() {
+            return ngridDimY(address());
+        }
 
         /** Sets {@code gridDimY}. */
         public Buffer gridDimY(@NativeType("unsigned int") int value) {
@@ -548,7 +600,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns {@code gridDimZ}. */
         @NativeType("unsigned int")
-        public int gridDimZ() { return ngridDimZ(address()); }
+        public int gridDimZ() {
+            return ngridDimZ(address());
+        }
 
         /** Sets {@code gridDimZ}. */
         public Buffer gridDimZ(@NativeType("unsigned int") int value) {
@@ -558,7 +612,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns {@code blockDimX}. */
         @NativeType("unsigned int")
-        public int blockDimX() { return nblockDimX(address()); }
+        public int blockDimX() {
+            return nblockDimX(address());
+        }
 
         /** Sets {@code blockDimX}. */
         public Buffer blockDimX(@NativeType("unsigned int") int value) {
@@ -568,7 +624,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns {@code blockDimY}. */
         @NativeType("unsigned int")
-        public int blockDimY() { return nblockDimY(address()); }
+        public int blockDimY() {
+            return nblockDimY(address());
+        }
 
         /** Sets {@code blockDimY}. */
         public Buffer blockDimY(@NativeType("unsigned int") int value) {
@@ -578,7 +636,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns {@code blockDimZ}. */
         @NativeType("unsigned int")
-        public int blockDimZ() { return nblockDimZ(address()); }
+        public int blockDimZ() {
+            return nblockDimZ(address());
+        }
 
         /** Sets {@code blockDimZ}. */
         public Buffer blockDimZ(@NativeType("unsigned int") int value) {
@@ -588,7 +648,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns {@code sharedMemBytes}. */
         @NativeType("unsigned int")
-        public int sharedMemBytes() { return nsharedMemBytes(address()); }
+        public int sharedMemBytes() {
+            return nsharedMemBytes(address());
+        }
 
         /** Sets {@code sharedMemBytes}. */
         public Buffer sharedMemBytes(@NativeType("unsigned int") int value) {
@@ -598,7 +660,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns a view of {@code capacity} elements where {@code kernelParams} points. */
         @NativeType("void **")
-        public @Nullable PointerBuffer kernelParams(int capacity) { return nkernelParams(address(), capacity); }
+        public @Nullable PointerBuffer kernelParams(int capacity) {
+            return nkernelParams(address(), capacity);
+        }
 
         /** Points {@code kernelParams} to {@code value}. */
         public Buffer kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -608,7 +672,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns the address in {@code kernelParams}. */
         @NativeType("void **")
-        public long kernelParamsAddress() { return nkernelParamsAddress(address()); }
+        public long kernelParamsAddress() {
+            return nkernelParamsAddress(address());
+        }
 
         /** Sets the address in {@code kernelParams}. */
         public Buffer kernelParamsAddress(@NativeType("void **") long value) {
@@ -618,7 +684,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns a view of {@code capacity} elements where {@code extra} points. */
         @NativeType("void **")
-        public @Nullable PointerBuffer extra(int capacity) { return nextra(address(), capacity); }
+        public @Nullable PointerBuffer extra(int capacity) {
+            return nextra(address(), capacity);
+        }
 
         /** Points {@code extra} to {@code value}. */
         public Buffer extra(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -628,7 +696,9 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         /** Returns the address in {@code extra}. */
         @NativeType("void **")
-        public long extraAddress() { return nextraAddress(address()); }
+        public long extraAddress() {
+            return nextraAddress(address());
+        }
 
         /** Sets the address in {@code extra}. */
         public Buffer extraAddress(@NativeType("void **") long value) {

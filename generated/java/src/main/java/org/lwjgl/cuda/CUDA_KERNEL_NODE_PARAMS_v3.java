@@ -111,11 +111,15 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code func}. */
     @NativeType("CUfunction")
-    public long func() { return nfunc(address()); }
+    public long func() {
+        return nfunc(address());
+    }
 
     /** Sets {@code func}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 func(@NativeType("CUfunction") long value) {
@@ -125,7 +129,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code gridDimX}. */
     @NativeType("unsigned int")
-    public int gridDimX() { return ngridDimX(address()); }
+    public int gridDimX() {
+        return ngridDimX(address());
+    }
 
     /** Sets {@code gridDimX}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 gridDimX(@NativeType("unsigned int") int value) {
@@ -135,7 +141,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code gridDimY}. */
     @NativeType("unsigned int")
-    public int gridDimY() { return ngridDimY(address()); }
+    public int gridDimY() {
+        return ngridDimY(address());
+    }
 
     /** Sets {@code gridDimY}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 gridDimY(@NativeType("unsigned int") int value) {
@@ -145,7 +153,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code gridDimZ}. */
     @NativeType("unsigned int")
-    public int gridDimZ() { return ngridDimZ(address()); }
+    public int gridDimZ() {
+        return ngridDimZ(address());
+    }
 
     /** Sets {@code gridDimZ}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 gridDimZ(@NativeType("unsigned int") int value) {
@@ -155,7 +165,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code blockDimX}. */
     @NativeType("unsigned int")
-    public int blockDimX() { return nblockDimX(address()); }
+    public int blockDimX() {
+        return nblockDimX(address());
+    }
 
     /** Sets {@code blockDimX}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 blockDimX(@NativeType("unsigned int") int value) {
@@ -165,7 +177,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code blockDimY}. */
     @NativeType("unsigned int")
-    public int blockDimY() { return nblockDimY(address()); }
+    public int blockDimY() {
+        return nblockDimY(address());
+    }
 
     /** Sets {@code blockDimY}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 blockDimY(@NativeType("unsigned int") int value) {
@@ -175,7 +189,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code blockDimZ}. */
     @NativeType("unsigned int")
-    public int blockDimZ() { return nblockDimZ(address()); }
+    public int blockDimZ() {
+        return nblockDimZ(address());
+    }
 
     /** Sets {@code blockDimZ}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 blockDimZ(@NativeType("unsigned int") int value) {
@@ -185,7 +201,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code sharedMemBytes}. */
     @NativeType("unsigned int")
-    public int sharedMemBytes() { return nsharedMemBytes(address()); }
+    public int sharedMemBytes() {
+        return nsharedMemBytes(address());
+    }
 
     /** Sets {@code sharedMemBytes}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 sharedMemBytes(@NativeType("unsigned int") int value) {
@@ -195,7 +213,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns a view of {@code capacity} elements where {@code kernelParams} points. */
     @NativeType("void **")
-    public @Nullable PointerBuffer kernelParams(int capacity) { return nkernelParams(address(), capacity); }
+    public @Nullable PointerBuffer kernelParams(int capacity) {
+        return nkernelParams(address(), capacity);
+    }
 
     /** Points {@code kernelParams} to {@code value}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -205,7 +225,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns the address in {@code kernelParams}. */
     @NativeType("void **")
-    public long kernelParamsAddress() { return nkernelParamsAddress(address()); }
+    public long kernelParamsAddress() {
+        return nkernelParamsAddress(address());
+    }
 
     /** Sets the address in {@code kernelParams}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 kernelParamsAddress(@NativeType("void **") long value) {
@@ -215,7 +237,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns a view of {@code capacity} elements where {@code extra} points. */
     @NativeType("void **")
-    public @Nullable PointerBuffer extra(int capacity) { return nextra(address(), capacity); }
+    public @Nullable PointerBuffer extra(int capacity) {
+        return nextra(address(), capacity);
+    }
 
     /** Points {@code extra} to {@code value}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 extra(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -225,7 +249,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns the address in {@code extra}. */
     @NativeType("void **")
-    public long extraAddress() { return nextraAddress(address()); }
+    public long extraAddress() {
+        return nextraAddress(address());
+    }
 
     /** Sets the address in {@code extra}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 extraAddress(@NativeType("void **") long value) {
@@ -235,7 +261,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code kern}. */
     @NativeType("CUkernel")
-    public long kern() { return nkern(address()); }
+    public long kern() {
+        return nkern(address());
+    }
 
     /** Sets {@code kern}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 kern(@NativeType("CUkernel") long value) {
@@ -245,7 +273,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** Returns {@code ctx}. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 ctx(@NativeType("CUcontext") long value) {
@@ -531,14 +561,20 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_KERNEL_NODE_PARAMS_v3 getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_KERNEL_NODE_PARAMS_v3 getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code func}. */
         @NativeType("CUfunction")
-        public long func() { return nfunc(address()); }
+        public long func() {
+            return nfunc(address());
+        }
 
         /** Sets {@code func}. */
         public Buffer func(@NativeType("CUfunction") long value) {
@@ -548,7 +584,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code gridDimX}. */
         @NativeType("unsigned int")
-        public int gridDimX() { return ngridDimX(address()); }
+        public int gridDimX() {
+            return ngridDimX(address());
+        }
 
         /** Sets {@code gridDimX}. */
         public Buffer gridDimX(@NativeType("unsigned int") int value) {
@@ -558,7 +596,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code gridDimY}. */
         @NativeType("unsigned int")
-        public int gridDimY() { return ngridDimY(address()); }
+        public int gridDimY() {
+            return ngridDimY(address());
+        }
 
         /** Sets {@code gridDimY}. */
         public Buffer gridDimY(@NativeType("unsigned int") int value) {
@@ -568,7 +608,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code gridDimZ}. */
         @NativeType("unsigned int")
-        public int gridDimZ() { return ngridDimZ(address()); }
+        public int gridDimZ() {
+            return ngridDimZ(address());
+        }
 
         /** Sets {@code gridDimZ}. */
         public Buffer gridDimZ(@NativeType("unsigned int") int value) {
@@ -578,7 +620,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code blockDimX}. */
         @NativeType("unsigned int")
-        public int blockDimX() { return nblockDimX(address()); }
+        public int blockDimX() {
+            return nblockDimX(address());
+        }
 
         /** Sets {@code blockDimX}. */
         public Buffer blockDimX(@NativeType("unsigned int") int value) {
@@ -588,7 +632,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code blockDimY}. */
         @NativeType("unsigned int")
-        public int blockDimY() { return nblockDimY(address()); }
+        public int blockDimY() {
+            return nblockDimY(address());
+        }
 
         /** Sets {@code blockDimY}. */
         public Buffer blockDimY(@NativeType("unsigned int") int value) {
@@ -598,7 +644,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code blockDimZ}. */
         @NativeType("unsigned int")
-        public int blockDimZ() { return nblockDimZ(address()); }
+        public int blockDimZ() {
+            return nblockDimZ(address());
+        }
 
         /** Sets {@code blockDimZ}. */
         public Buffer blockDimZ(@NativeType("unsigned int") int value) {
@@ -608,7 +656,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code sharedMemBytes}. */
         @NativeType("unsigned int")
-        public int sharedMemBytes() { return nsharedMemBytes(address()); }
+        public int sharedMemBytes() {
+            return nsharedMemBytes(address());
+        }
 
         /** Sets {@code sharedMemBytes}. */
         public Buffer sharedMemBytes(@NativeType("unsigned int") int value) {
@@ -618,7 +668,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns a view of {@code capacity} elements where {@code kernelParams} points. */
         @NativeType("void **")
-        public @Nullable PointerBuffer kernelParams(int capacity) { return nkernelParams(address(), capacity); }
+        public @Nullable PointerBuffer kernelParams(int capacity) {
+            return nkernelParams(address(), capacity);
+        }
 
         /** Points {@code kernelParams} to {@code value}. */
         public Buffer kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -628,7 +680,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns the address in {@code kernelParams}. */
         @NativeType("void **")
-        public long kernelParamsAddress() { return nkernelParamsAddress(address()); }
+        public long kernelParamsAddress() {
+            return nkernelParamsAddress(address());
+        }
 
         /** Sets the address in {@code kernelParams}. */
         public Buffer kernelParamsAddress(@NativeType("void **") long value) {
@@ -638,7 +692,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns a view of {@code capacity} elements where {@code extra} points. */
         @NativeType("void **")
-        public @Nullable PointerBuffer extra(int capacity) { return nextra(address(), capacity); }
+        public @Nullable PointerBuffer extra(int capacity) {
+            return nextra(address(), capacity);
+        }
 
         /** Points {@code extra} to {@code value}. */
         public Buffer extra(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -648,7 +704,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns the address in {@code extra}. */
         @NativeType("void **")
-        public long extraAddress() { return nextraAddress(address()); }
+        public long extraAddress() {
+            return nextraAddress(address());
+        }
 
         /** Sets the address in {@code extra}. */
         public Buffer extraAddress(@NativeType("void **") long value) {
@@ -658,7 +716,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code kern}. */
         @NativeType("CUkernel")
-        public long kern() { return nkern(address()); }
+        public long kern() {
+            return nkern(address());
+        }
 
         /** Sets {@code kern}. */
         public Buffer kern(@NativeType("CUkernel") long value) {
@@ -668,7 +728,9 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {

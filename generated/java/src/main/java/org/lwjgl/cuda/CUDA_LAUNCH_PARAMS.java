@@ -103,11 +103,15 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code function}. */
     @NativeType("CUfunction")
-    public long function() { return nfunction(address()); }
+    public long function() {
+        return nfunction(address());
+    }
 
     /** Sets {@code function}. */
     public CUDA_LAUNCH_PARAMS function(@NativeType("CUfunction") long value) {
@@ -117,7 +121,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns {@code gridDimX}. */
     @NativeType("unsigned int")
-    public int gridDimX() { return ngridDimX(address()); }
+    public int gridDimX() {
+        return ngridDimX(address());
+    }
 
     /** Sets {@code gridDimX}. */
     public CUDA_LAUNCH_PARAMS gridDimX(@NativeType("unsigned int") int value) {
@@ -127,7 +133,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns {@code gridDimY}. */
     @NativeType("unsigned int")
-    public int gridDimY() { return ngridDimY(address()); }
+    public int gridDimY() {
+        return ngridDimY(address());
+    }
 
     /** Sets {@code gridDimY}. */
     public CUDA_LAUNCH_PARAMS gridDimY(@NativeType("unsigned int") int value) {
@@ -137,7 +145,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns {@code gridDimZ}. */
     @NativeType("unsigned int")
-    public int gridDimZ() { return ngridDimZ(address()); }
+    public int gridDimZ() {
+        return ngridDimZ(address());
+    }
 
     /** Sets {@code gridDimZ}. */
     public CUDA_LAUNCH_PARAMS gridDimZ(@NativeType("unsigned int") int value) {
@@ -147,7 +157,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns {@code blockDimX}. */
     @NativeType("unsigned int")
-    public int blockDimX() { return nblockDimX(address()); }
+    public int blockDimX() {
+        return nblockDimX(address());
+    }
 
     /** Sets {@code blockDimX}. */
     public CUDA_LAUNCH_PARAMS blockDimX(@NativeType("unsigned int") int value) {
@@ -157,7 +169,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns {@code blockDimY}. */
     @NativeType("unsigned int")
-    public int blockDimY() { return nblockDimY(address()); }
+    public int blockDimY() {
+        return nblockDimY(address());
+    }
 
     /** Sets {@code blockDimY}. */
     public CUDA_LAUNCH_PARAMS blockDimY(@NativeType("unsigned int") int value) {
@@ -167,7 +181,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns {@code blockDimZ}. */
     @NativeType("unsigned int")
-    public int blockDimZ() { return nblockDimZ(address()); }
+    public int blockDimZ() {
+        return nblockDimZ(address());
+    }
 
     /** Sets {@code blockDimZ}. */
     public CUDA_LAUNCH_PARAMS blockDimZ(@NativeType("unsigned int") int value) {
@@ -177,7 +193,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns {@code sharedMemBytes}. */
     @NativeType("unsigned int")
-    public int sharedMemBytes() { return nsharedMemBytes(address()); }
+    public int sharedMemBytes() {
+        return nsharedMemBytes(address());
+    }
 
     /** Sets {@code sharedMemBytes}. */
     public CUDA_LAUNCH_PARAMS sharedMemBytes(@NativeType("unsigned int") int value) {
@@ -187,7 +205,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns {@code hStream}. */
     @NativeType("CUstream")
-    public long hStream() { return nhStream(address()); }
+    public long hStream() {
+        return nhStream(address());
+    }
 
     /** Sets {@code hStream}. */
     public CUDA_LAUNCH_PARAMS hStream(@NativeType("CUstream") long value) {
@@ -197,7 +217,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns a view of {@code capacity} elements where {@code kernelParams} points. */
     @NativeType("void **")
-    public @Nullable PointerBuffer kernelParams(int capacity) { return nkernelParams(address(), capacity); }
+    public @Nullable PointerBuffer kernelParams(int capacity) {
+        return nkernelParams(address(), capacity);
+    }
 
     /** Points {@code kernelParams} to {@code value}. */
     public CUDA_LAUNCH_PARAMS kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -207,7 +229,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Returns the address in {@code kernelParams}. */
     @NativeType("void **")
-    public long kernelParamsAddress() { return nkernelParamsAddress(address()); }
+    public long kernelParamsAddress() {
+        return nkernelParamsAddress(address());
+    }
 
     /** Sets the address in {@code kernelParams}. */
     public CUDA_LAUNCH_PARAMS kernelParamsAddress(@NativeType("void **") long value) {
@@ -321,35 +345,51 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_LAUNCH_PARAMS mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_LAUNCH_PARAMS mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_LAUNCH_PARAMS mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_LAUNCH_PARAMS mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_LAUNCH_PARAMS callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_LAUNCH_PARAMS callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_LAUNCH_PARAMS callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_LAUNCH_PARAMS callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -494,14 +534,20 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_LAUNCH_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_LAUNCH_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code function}. */
         @NativeType("CUfunction")
-        public long function() { return nfunction(address()); }
+        public long function() {
+            return nfunction(address());
+        }
 
         /** Sets {@code function}. */
         public Buffer function(@NativeType("CUfunction") long value) {
@@ -511,7 +557,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns {@code gridDimX}. */
         @NativeType("unsigned int")
-        public int gridDimX() { return ngridDimX(address()); }
+        public int gridDimX() {
+            return ngridDimX(address());
+        }
 
         /** Sets {@code gridDimX}. */
         public Buffer gridDimX(@NativeType("unsigned int") int value) {
@@ -521,7 +569,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns {@code gridDimY}. */
         @NativeType("unsigned int")
-        public int gridDimY() { return ngridDimY(address()); }
+        public int gridDimY() {
+            return ngridDimY(address());
+        }
 
         /** Sets {@code gridDimY}. */
         public Buffer gridDimY(@NativeType("unsigned int") int value) {
@@ -531,7 +581,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns {@code gridDimZ}. */
         @NativeType("unsigned int")
-        public int gridDimZ() { return ngridDimZ(address()); }
+        public int gridDimZ() {
+            return ngridDimZ(address());
+        }
 
         /** Sets {@code gridDimZ}. */
         public Buffer gridDimZ(@NativeType("unsigned int") int value) {
@@ -541,7 +593,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns {@code blockDimX}. */
         @NativeType("unsigned int")
-        public int blockDimX() { return nblockDimX(address()); }
+        public int blockDimX() {
+            return nblockDimX(address());
+        }
 
         /** Sets {@code blockDimX}. */
         public Buffer blockDimX(@NativeType("unsigned int") int value) {
@@ -551,7 +605,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns {@code blockDimY}. */
         @NativeType("unsigned int")
-        public int blockDimY() { return nblockDimY(address()); }
+        public int blockDimY() {
+            return nblockDimY(address());
+        }
 
         /** Sets {@code blockDimY}. */
         public Buffer blockDimY(@NativeType("unsigned int") int value) {
@@ -561,7 +617,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns {@code blockDimZ}. */
         @NativeType("unsigned int")
-        public int blockDimZ() { return nblockDimZ(address()); }
+        public int blockDimZ() {
+            return nblockDimZ(address());
+        }
 
         /** Sets {@code blockDimZ}. */
         public Buffer blockDimZ(@NativeType("unsigned int") int value) {
@@ -571,7 +629,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns {@code sharedMemBytes}. */
         @NativeType("unsigned int")
-        public int sharedMemBytes() { return nsharedMemBytes(address()); }
+        public int sharedMemBytes() {
+            return nsharedMemBytes(address());
+        }
 
         /** Sets {@code sharedMemBytes}. */
         public Buffer sharedMemBytes(@NativeType("unsigned int") int value) {
@@ -581,7 +641,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns {@code hStream}. */
         @NativeType("CUstream")
-        public long hStream() { return nhStream(address()); }
+        public long hStream() {
+            return nhStream(address());
+        }
 
         /** Sets {@code hStream}. */
         public Buffer hStream(@NativeType("CUstream") long value) {
@@ -591,7 +653,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns a view of {@code capacity} elements where {@code kernelParams} points. */
         @NativeType("void **")
-        public @Nullable PointerBuffer kernelParams(int capacity) { return nkernelParams(address(), capacity); }
+        public @Nullable PointerBuffer kernelParams(int capacity) {
+            return nkernelParams(address(), capacity);
+        }
 
         /** Points {@code kernelParams} to {@code value}. */
         public Buffer kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
@@ -601,7 +665,9 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         /** Returns the address in {@code kernelParams}. */
         @NativeType("void **")
-        public long kernelParamsAddress() { return nkernelParamsAddress(address()); }
+        public long kernelParamsAddress() {
+            return nkernelParamsAddress(address());
+        }
 
         /** Sets the address in {@code kernelParams}. */
         public Buffer kernelParamsAddress(@NativeType("void **") long value) {

@@ -125,11 +125,15 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code srcXInBytes}. */
     @NativeType("size_t")
-    public long srcXInBytes() { return nsrcXInBytes(address()); }
+    public long srcXInBytes() {
+        return nsrcXInBytes(address());
+    }
 
     /** Sets {@code srcXInBytes}. */
     public CUDA_MEMCPY2D srcXInBytes(@NativeType("size_t") long value) {
@@ -139,7 +143,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code srcY}. */
     @NativeType("size_t")
-    public long srcY() { return nsrcY(address()); }
+    public long srcY() {
+        return nsrcY(address());
+    }
 
     /** Sets {@code srcY}. */
     public CUDA_MEMCPY2D srcY(@NativeType("size_t") long value) {
@@ -149,7 +155,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code srcMemoryType}. */
     @NativeType("CUmemorytype")
-    public int srcMemoryType() { return nsrcMemoryType(address()); }
+    public int srcMemoryType() {
+        return nsrcMemoryType(address());
+    }
 
     /** Sets {@code srcMemoryType}. */
     public CUDA_MEMCPY2D srcMemoryType(@NativeType("CUmemorytype") int value) {
@@ -159,7 +167,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns a view of {@code capacity} elements where {@code srcHost} points. */
     @NativeType("const void *")
-    public @Nullable ByteBuffer srcHost(int capacity) { return nsrcHost(address(), capacity); }
+    public @Nullable ByteBuffer srcHost(int capacity) {
+        return nsrcHost(address(), capacity);
+    }
 
     /** Points {@code srcHost} to {@code value}. */
     public CUDA_MEMCPY2D srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
@@ -169,7 +179,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns the address in {@code srcHost}. */
     @NativeType("const void *")
-    public long srcHostAddress() { return nsrcHostAddress(address()); }
+    public long srcHostAddress() {
+        return nsrcHostAddress(address());
+    }
 
     /** Sets the address in {@code srcHost}. */
     public CUDA_MEMCPY2D srcHostAddress(@NativeType("const void *") long value) {
@@ -179,7 +191,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code srcDevice}. */
     @NativeType("CUdeviceptr")
-    public long srcDevice() { return nsrcDevice(address()); }
+    public long srcDevice() {
+        return nsrcDevice(address());
+    }
 
     /** Sets {@code srcDevice}. */
     public CUDA_MEMCPY2D srcDevice(@NativeType("CUdeviceptr") long value) {
@@ -189,7 +203,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code srcArray}. */
     @NativeType("CUarray")
-    public long srcArray() { return nsrcArray(address()); }
+    public long srcArray() {
+        return nsrcArray(address());
+    }
 
     /** Sets {@code srcArray}. */
     public CUDA_MEMCPY2D srcArray(@NativeType("CUarray") long value) {
@@ -199,7 +215,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code srcPitch}. */
     @NativeType("size_t")
-    public long srcPitch() { return nsrcPitch(address()); }
+    public long srcPitch() {
+        return nsrcPitch(address());
+    }
 
     /** Sets {@code srcPitch}. */
     public CUDA_MEMCPY2D srcPitch(@NativeType("size_t") long value) {
@@ -209,7 +227,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code dstXInBytes}. */
     @NativeType("size_t")
-    public long dstXInBytes() { return ndstXInBytes(address()); }
+    public long dstXInBytes() {
+        return ndstXInBytes(address());
+    }
 
     /** Sets {@code dstXInBytes}. */
     public CUDA_MEMCPY2D dstXInBytes(@NativeType("size_t") long value) {
@@ -219,7 +239,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code dstY}. */
     @NativeType("size_t")
-    public long dstY() { return ndstY(address()); }
+    public long dstY() {
+        return ndstY(address());
+    }
 
     /** Sets {@code dstY}. */
     public CUDA_MEMCPY2D dstY(@NativeType("size_t") long value) {
@@ -229,7 +251,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code dstMemoryType}. */
     @NativeType("CUmemorytype")
-    public int dstMemoryType() { return ndstMemoryType(address()); }
+    public int dstMemoryType() {
+        return ndstMemoryType(address());
+    }
 
     /** Sets {@code dstMemoryType}. */
     public CUDA_MEMCPY2D dstMemoryType(@NativeType("CUmemorytype") int value) {
@@ -239,7 +263,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns a view of {@code capacity} elements where {@code dstHost} points. */
     @NativeType("void *")
-    public @Nullable ByteBuffer dstHost(int capacity) { return ndstHost(address(), capacity); }
+    public @Nullable ByteBuffer dstHost(int capacity) {
+        return ndstHost(address(), capacity);
+    }
 
     /** Points {@code dstHost} to {@code value}. */
     public CUDA_MEMCPY2D dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -249,7 +275,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns the address in {@code dstHost}. */
     @NativeType("void *")
-    public long dstHostAddress() { return ndstHostAddress(address()); }
+    public long dstHostAddress() {
+        return ndstHostAddress(address());
+    }
 
     /** Sets the address in {@code dstHost}. */
     public CUDA_MEMCPY2D dstHostAddress(@NativeType("void *") long value) {
@@ -259,7 +287,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code dstDevice}. */
     @NativeType("CUdeviceptr")
-    public long dstDevice() { return ndstDevice(address()); }
+    public long dstDevice() {
+        return ndstDevice(address());
+    }
 
     /** Sets {@code dstDevice}. */
     public CUDA_MEMCPY2D dstDevice(@NativeType("CUdeviceptr") long value) {
@@ -269,7 +299,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code dstArray}. */
     @NativeType("CUarray")
-    public long dstArray() { return ndstArray(address()); }
+    public long dstArray() {
+        return ndstArray(address());
+    }
 
     /** Sets {@code dstArray}. */
     public CUDA_MEMCPY2D dstArray(@NativeType("CUarray") long value) {
@@ -279,7 +311,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code dstPitch}. */
     @NativeType("size_t")
-    public long dstPitch() { return ndstPitch(address()); }
+    public long dstPitch() {
+        return ndstPitch(address());
+    }
 
     /** Sets {@code dstPitch}. */
     public CUDA_MEMCPY2D dstPitch(@NativeType("size_t") long value) {
@@ -289,7 +323,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code WidthInBytes}. */
     @NativeType("size_t")
-    public long WidthInBytes() { return nWidthInBytes(address()); }
+    public long WidthInBytes() {
+        return nWidthInBytes(address());
+    }
 
     /** Sets {@code WidthInBytes}. */
     public CUDA_MEMCPY2D WidthInBytes(@NativeType("size_t") long value) {
@@ -299,7 +335,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Returns {@code Height}. */
     @NativeType("size_t")
-    public long Height() { return nHeight(address()); }
+    public long Height() {
+        return nHeight(address());
+    }
 
     /** Sets {@code Height}. */
     public CUDA_MEMCPY2D Height(@NativeType("size_t") long value) {
@@ -425,35 +463,51 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_MEMCPY2D mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_MEMCPY2D mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_MEMCPY2D mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_MEMCPY2D mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_MEMCPY2D callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_MEMCPY2D callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_MEMCPY2D callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_MEMCPY2D callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -665,14 +719,20 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEMCPY2D getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEMCPY2D getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code srcXInBytes}. */
         @NativeType("size_t")
-        public long srcXInBytes() { return nsrcXInBytes(address()); }
+        public long srcXInBytes() {
+            return nsrcXInBytes(address());
+        }
 
         /** Sets {@code srcXInBytes}. */
         public Buffer srcXInBytes(@NativeType("size_t") long value) {
@@ -682,7 +742,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code srcY}. */
         @NativeType("size_t")
-        public long srcY() { return nsrcY(address()); }
+        public long srcY() {
+            return nsrcY(address());
+        }
 
         /** Sets {@code srcY}. */
         public Buffer srcY(@NativeType("size_t") long value) {
@@ -692,7 +754,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code srcMemoryType}. */
         @NativeType("CUmemorytype")
-        public int srcMemoryType() { return nsrcMemoryType(address()); }
+        public int srcMemoryType() {
+            return nsrcMemoryType(address());
+        }
 
         /** Sets {@code srcMemoryType}. */
         public Buffer srcMemoryType(@NativeType("CUmemorytype") int value) {
@@ -702,7 +766,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns a view of {@code capacity} elements where {@code srcHost} points. */
         @NativeType("const void *")
-        public @Nullable ByteBuffer srcHost(int capacity) { return nsrcHost(address(), capacity); }
+        public @Nullable ByteBuffer srcHost(int capacity) {
+            return nsrcHost(address(), capacity);
+        }
 
         /** Points {@code srcHost} to {@code value}. */
         public Buffer srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
@@ -712,7 +778,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns the address in {@code srcHost}. */
         @NativeType("const void *")
-        public long srcHostAddress() { return nsrcHostAddress(address()); }
+        public long srcHostAddress() {
+            return nsrcHostAddress(address());
+        }
 
         /** Sets the address in {@code srcHost}. */
         public Buffer srcHostAddress(@NativeType("const void *") long value) {
@@ -722,7 +790,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code srcDevice}. */
         @NativeType("CUdeviceptr")
-        public long srcDevice() { return nsrcDevice(address()); }
+        public long srcDevice() {
+            return nsrcDevice(address());
+        }
 
         /** Sets {@code srcDevice}. */
         public Buffer srcDevice(@NativeType("CUdeviceptr") long value) {
@@ -732,7 +802,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code srcArray}. */
         @NativeType("CUarray")
-        public long srcArray() { return nsrcArray(address()); }
+        public long srcArray() {
+            return nsrcArray(address());
+        }
 
         /** Sets {@code srcArray}. */
         public Buffer srcArray(@NativeType("CUarray") long value) {
@@ -742,7 +814,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code srcPitch}. */
         @NativeType("size_t")
-        public long srcPitch() { return nsrcPitch(address()); }
+        public long srcPitch() {
+            return nsrcPitch(address());
+        }
 
         /** Sets {@code srcPitch}. */
         public Buffer srcPitch(@NativeType("size_t") long value) {
@@ -752,7 +826,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code dstXInBytes}. */
         @NativeType("size_t")
-        public long dstXInBytes() { return ndstXInBytes(address()); }
+        public long dstXInBytes() {
+            return ndstXInBytes(address());
+        }
 
         /** Sets {@code dstXInBytes}. */
         public Buffer dstXInBytes(@NativeType("size_t") long value) {
@@ -762,7 +838,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code dstY}. */
         @NativeType("size_t")
-        public long dstY() { return ndstY(address()); }
+        public long dstY() {
+            return ndstY(address());
+        }
 
         /** Sets {@code dstY}. */
         public Buffer dstY(@NativeType("size_t") long value) {
@@ -772,7 +850,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code dstMemoryType}. */
         @NativeType("CUmemorytype")
-        public int dstMemoryType() { return ndstMemoryType(address()); }
+        public int dstMemoryType() {
+            return ndstMemoryType(address());
+        }
 
         /** Sets {@code dstMemoryType}. */
         public Buffer dstMemoryType(@NativeType("CUmemorytype") int value) {
@@ -782,7 +862,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns a view of {@code capacity} elements where {@code dstHost} points. */
         @NativeType("void *")
-        public @Nullable ByteBuffer dstHost(int capacity) { return ndstHost(address(), capacity); }
+        public @Nullable ByteBuffer dstHost(int capacity) {
+            return ndstHost(address(), capacity);
+        }
 
         /** Points {@code dstHost} to {@code value}. */
         public Buffer dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -792,7 +874,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns the address in {@code dstHost}. */
         @NativeType("void *")
-        public long dstHostAddress() { return ndstHostAddress(address()); }
+        public long dstHostAddress() {
+            return ndstHostAddress(address());
+        }
 
         /** Sets the address in {@code dstHost}. */
         public Buffer dstHostAddress(@NativeType("void *") long value) {
@@ -802,7 +886,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code dstDevice}. */
         @NativeType("CUdeviceptr")
-        public long dstDevice() { return ndstDevice(address()); }
+        public long dstDevice() {
+            return ndstDevice(address());
+        }
 
         /** Sets {@code dstDevice}. */
         public Buffer dstDevice(@NativeType("CUdeviceptr") long value) {
@@ -812,7 +898,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code dstArray}. */
         @NativeType("CUarray")
-        public long dstArray() { return ndstArray(address()); }
+        public long dstArray() {
+            return ndstArray(address());
+        }
 
         /** Sets {@code dstArray}. */
         public Buffer dstArray(@NativeType("CUarray") long value) {
@@ -822,7 +910,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code dstPitch}. */
         @NativeType("size_t")
-        public long dstPitch() { return ndstPitch(address()); }
+        public long dstPitch() {
+            return ndstPitch(address());
+        }
 
         /** Sets {@code dstPitch}. */
         public Buffer dstPitch(@NativeType("size_t") long value) {
@@ -832,7 +922,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code WidthInBytes}. */
         @NativeType("size_t")
-        public long WidthInBytes() { return nWidthInBytes(address()); }
+        public long WidthInBytes() {
+            return nWidthInBytes(address());
+        }
 
         /** Sets {@code WidthInBytes}. */
         public Buffer WidthInBytes(@NativeType("size_t") long value) {
@@ -842,7 +934,9 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         /** Returns {@code Height}. */
         @NativeType("size_t")
-        public long Height() { return nHeight(address()); }
+        public long Height() {
+            return nHeight(address());
+        }
 
         /** Sets {@code Height}. */
         public Buffer Height(@NativeType("size_t") long value) {

@@ -162,11 +162,15 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code srcXInBytes}. */
     @NativeType("size_t")
-    public long srcXInBytes() { return nsrcXInBytes(address()); }
+    public long srcXInBytes() {
+        return nsrcXInBytes(address());
+    }
 
     /** Sets {@code srcXInBytes}. */
     public CUDA_MEMCPY3D srcXInBytes(@NativeType("size_t") long value) {
@@ -176,7 +180,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code srcY}. */
     @NativeType("size_t")
-    public long srcY() { return nsrcY(address()); }
+    public long srcY() {
+        return nsrcY(address());
+    }
 
     /** Sets {@code srcY}. */
     public CUDA_MEMCPY3D srcY(@NativeType("size_t") long value) {
@@ -186,7 +192,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code srcZ}. */
     @NativeType("size_t")
-    public long srcZ() { return nsrcZ(address()); }
+    public long srcZ() {
+        return nsrcZ(address());
+    }
 
     /** Sets {@code srcZ}. */
     public CUDA_MEMCPY3D srcZ(@NativeType("size_t") long value) {
@@ -196,7 +204,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code srcLOD}. */
     @NativeType("size_t")
-    public long srcLOD() { return nsrcLOD(address()); }
+    public long srcLOD() {
+        return nsrcLOD(address());
+    }
 
     /** Sets {@code srcLOD}. */
     public CUDA_MEMCPY3D srcLOD(@NativeType("size_t") long value) {
@@ -206,7 +216,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code srcMemoryType}. */
     @NativeType("CUmemorytype")
-    public int srcMemoryType() { return nsrcMemoryType(address()); }
+    public int srcMemoryType() {
+        return nsrcMemoryType(address());
+    }
 
     /** Sets {@code srcMemoryType}. */
     public CUDA_MEMCPY3D srcMemoryType(@NativeType("CUmemorytype") int value) {
@@ -216,7 +228,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns a view of {@code capacity} elements where {@code srcHost} points. */
     @NativeType("const void *")
-    public @Nullable ByteBuffer srcHost(int capacity) { return nsrcHost(address(), capacity); }
+    public @Nullable ByteBuffer srcHost(int capacity) {
+        return nsrcHost(address(), capacity);
+    }
 
     /** Points {@code srcHost} to {@code value}. */
     public CUDA_MEMCPY3D srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
@@ -226,7 +240,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns the address in {@code srcHost}. */
     @NativeType("const void *")
-    public long srcHostAddress() { return nsrcHostAddress(address()); }
+    public long srcHostAddress() {
+        return nsrcHostAddress(address());
+    }
 
     /** Sets the address in {@code srcHost}. */
     public CUDA_MEMCPY3D srcHostAddress(@NativeType("const void *") long value) {
@@ -236,7 +252,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code srcDevice}. */
     @NativeType("CUdeviceptr")
-    public long srcDevice() { return nsrcDevice(address()); }
+    public long srcDevice() {
+        return nsrcDevice(address());
+    }
 
     /** Sets {@code srcDevice}. */
     public CUDA_MEMCPY3D srcDevice(@NativeType("CUdeviceptr") long value) {
@@ -246,7 +264,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code srcArray}. */
     @NativeType("CUarray")
-    public long srcArray() { return nsrcArray(address()); }
+    public long srcArray() {
+        return nsrcArray(address());
+    }
 
     /** Sets {@code srcArray}. */
     public CUDA_MEMCPY3D srcArray(@NativeType("CUarray") long value) {
@@ -256,7 +276,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code reserved0}. */
     @NativeType("void *")
-    public long reserved0() { return nreserved0(address()); }
+    public long reserved0() {
+        return nreserved0(address());
+    }
 
     /** Sets {@code reserved0}. */
     public CUDA_MEMCPY3D reserved0(@NativeType("void *") long value) {
@@ -266,7 +288,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns the address in {@code reserved0}. */
     @NativeType("void *")
-    public long reserved0Address() { return nreserved0Address(address()); }
+    public long reserved0Address() {
+        return nreserved0Address(address());
+    }
 
     /** Sets the address in {@code reserved0}. */
     public CUDA_MEMCPY3D reserved0Address(@NativeType("void *") long value) {
@@ -276,7 +300,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code srcPitch}. */
     @NativeType("size_t")
-    public long srcPitch() { return nsrcPitch(address()); }
+    public long srcPitch() {
+        return nsrcPitch(address());
+    }
 
     /** Sets {@code srcPitch}. */
     public CUDA_MEMCPY3D srcPitch(@NativeType("size_t") long value) {
@@ -286,7 +312,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code srcHeight}. */
     @NativeType("size_t")
-    public long srcHeight() { return nsrcHeight(address()); }
+    public long srcHeight() {
+        return nsrcHeight(address());
+    }
 
     /** Sets {@code srcHeight}. */
     public CUDA_MEMCPY3D srcHeight(@NativeType("size_t") long value) {
@@ -296,7 +324,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstXInBytes}. */
     @NativeType("size_t")
-    public long dstXInBytes() { return ndstXInBytes(address()); }
+    public long dstXInBytes() {
+        return ndstXInBytes(address());
+    }
 
     /** Sets {@code dstXInBytes}. */
     public CUDA_MEMCPY3D dstXInBytes(@NativeType("size_t") long value) {
@@ -306,7 +336,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstY}. */
     @NativeType("size_t")
-    public long dstY() { return ndstY(address()); }
+    public long dstY() {
+        return ndstY(address());
+    }
 
     /** Sets {@code dstY}. */
     public CUDA_MEMCPY3D dstY(@NativeType("size_t") long value) {
@@ -316,7 +348,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstZ}. */
     @NativeType("size_t")
-    public long dstZ() { return ndstZ(address()); }
+    public long dstZ() {
+        return ndstZ(address());
+    }
 
     /** Sets {@code dstZ}. */
     public CUDA_MEMCPY3D dstZ(@NativeType("size_t") long value) {
@@ -326,7 +360,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstLOD}. */
     @NativeType("size_t")
-    public long dstLOD() { return ndstLOD(address()); }
+    public long dstLOD() {
+        return ndstLOD(address());
+    }
 
     /** Sets {@code dstLOD}. */
     public CUDA_MEMCPY3D dstLOD(@NativeType("size_t") long value) {
@@ -336,7 +372,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstMemoryType}. */
     @NativeType("CUmemorytype")
-    public int dstMemoryType() { return ndstMemoryType(address()); }
+    public int dstMemoryType() {
+        return ndstMemoryType(address());
+    }
 
     /** Sets {@code dstMemoryType}. */
     public CUDA_MEMCPY3D dstMemoryType(@NativeType("CUmemorytype") int value) {
@@ -346,7 +384,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns a view of {@code capacity} elements where {@code dstHost} points. */
     @NativeType("void *")
-    public @Nullable ByteBuffer dstHost(int capacity) { return ndstHost(address(), capacity); }
+    public @Nullable ByteBuffer dstHost(int capacity) {
+        return ndstHost(address(), capacity);
+    }
 
     /** Points {@code dstHost} to {@code value}. */
     public CUDA_MEMCPY3D dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -356,7 +396,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns the address in {@code dstHost}. */
     @NativeType("void *")
-    public long dstHostAddress() { return ndstHostAddress(address()); }
+    public long dstHostAddress() {
+        return ndstHostAddress(address());
+    }
 
     /** Sets the address in {@code dstHost}. */
     public CUDA_MEMCPY3D dstHostAddress(@NativeType("void *") long value) {
@@ -366,7 +408,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstDevice}. */
     @NativeType("CUdeviceptr")
-    public long dstDevice() { return ndstDevice(address()); }
+    public long dstDevice() {
+        return ndstDevice(address());
+    }
 
     /** Sets {@code dstDevice}. */
     public CUDA_MEMCPY3D dstDevice(@NativeType("CUdeviceptr") long value) {
@@ -376,7 +420,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstArray}. */
     @NativeType("CUarray")
-    public long dstArray() { return ndstArray(address()); }
+    public long dstArray() {
+        return ndstArray(address());
+    }
 
     /** Sets {@code dstArray}. */
     public CUDA_MEMCPY3D dstArray(@NativeType("CUarray") long value) {
@@ -386,7 +432,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code reserved1}. */
     @NativeType("void *")
-    public long reserved1() { return nreserved1(address()); }
+    public long reserved1() {
+        return nreserved1(address());
+    }
 
     /** Sets {@code reserved1}. */
     public CUDA_MEMCPY3D reserved1(@NativeType("void *") long value) {
@@ -396,7 +444,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns the address in {@code reserved1}. */
     @NativeType("void *")
-    public long reserved1Address() { return nreserved1Address(address()); }
+    public long reserved1Address() {
+        return nreserved1Address(address());
+    }
 
     /** Sets the address in {@code reserved1}. */
     public CUDA_MEMCPY3D reserved1Address(@NativeType("void *") long value) {
@@ -406,7 +456,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstPitch}. */
     @NativeType("size_t")
-    public long dstPitch() { return ndstPitch(address()); }
+    public long dstPitch() {
+        return ndstPitch(address());
+    }
 
     /** Sets {@code dstPitch}. */
     public CUDA_MEMCPY3D dstPitch(@NativeType("size_t") long value) {
@@ -416,7 +468,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code dstHeight}. */
     @NativeType("size_t")
-    public long dstHeight() { return ndstHeight(address()); }
+    public long dstHeight() {
+        return ndstHeight(address());
+    }
 
     /** Sets {@code dstHeight}. */
     public CUDA_MEMCPY3D dstHeight(@NativeType("size_t") long value) {
@@ -426,7 +480,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code WidthInBytes}. */
     @NativeType("size_t")
-    public long WidthInBytes() { return nWidthInBytes(address()); }
+    public long WidthInBytes() {
+        return nWidthInBytes(address());
+    }
 
     /** Sets {@code WidthInBytes}. */
     public CUDA_MEMCPY3D WidthInBytes(@NativeType("size_t") long value) {
@@ -436,7 +492,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code Height}. */
     @NativeType("size_t")
-    public long Height() { return nHeight(address()); }
+    public long Height() {
+        return nHeight(address());
+    }
 
     /** Sets {@code Height}. */
     public CUDA_MEMCPY3D Height(@NativeType("size_t") long value) {
@@ -446,7 +504,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Returns {@code Depth}. */
     @NativeType("size_t")
-    public long Depth() { return nDepth(address()); }
+    public long Depth() {
+        return nDepth(address());
+    }
 
     /** Sets {@code Depth}. */
     public CUDA_MEMCPY3D Depth(@NativeType("size_t") long value) {
@@ -643,35 +703,51 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_MEMCPY3D mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_MEMCPY3D mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_MEMCPY3D mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_MEMCPY3D mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_MEMCPY3D callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_MEMCPY3D callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_MEMCPY3D callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_MEMCPY3D callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -993,14 +1069,20 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEMCPY3D getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEMCPY3D getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code srcXInBytes}. */
         @NativeType("size_t")
-        public long srcXInBytes() { return nsrcXInBytes(address()); }
+        public long srcXInBytes() {
+            return nsrcXInBytes(address());
+        }
 
         /** Sets {@code srcXInBytes}. */
         public Buffer srcXInBytes(@NativeType("size_t") long value) {
@@ -1010,7 +1092,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code srcY}. */
         @NativeType("size_t")
-        public long srcY() { return nsrcY(address()); }
+        public long srcY() {
+            return nsrcY(address());
+        }
 
         /** Sets {@code srcY}. */
         public Buffer srcY(@NativeType("size_t") long value) {
@@ -1020,7 +1104,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code srcZ}. */
         @NativeType("size_t")
-        public long srcZ() { return nsrcZ(address()); }
+        public long srcZ() {
+            return nsrcZ(address());
+        }
 
         /** Sets {@code srcZ}. */
         public Buffer srcZ(@NativeType("size_t") long value) {
@@ -1030,7 +1116,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code srcLOD}. */
         @NativeType("size_t")
-        public long srcLOD() { return nsrcLOD(address()); }
+        public long srcLOD() {
+            return nsrcLOD(address());
+        }
 
         /** Sets {@code srcLOD}. */
         public Buffer srcLOD(@NativeType("size_t") long value) {
@@ -1040,7 +1128,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code srcMemoryType}. */
         @NativeType("CUmemorytype")
-        public int srcMemoryType() { return nsrcMemoryType(address()); }
+        public int srcMemoryType() {
+            return nsrcMemoryType(address());
+        }
 
         /** Sets {@code srcMemoryType}. */
         public Buffer srcMemoryType(@NativeType("CUmemorytype") int value) {
@@ -1050,7 +1140,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns a view of {@code capacity} elements where {@code srcHost} points. */
         @NativeType("const void *")
-        public @Nullable ByteBuffer srcHost(int capacity) { return nsrcHost(address(), capacity); }
+        public @Nullable ByteBuffer srcHost(int capacity) {
+            return nsrcHost(address(), capacity);
+        }
 
         /** Points {@code srcHost} to {@code value}. */
         public Buffer srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
@@ -1060,7 +1152,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns the address in {@code srcHost}. */
         @NativeType("const void *")
-        public long srcHostAddress() { return nsrcHostAddress(address()); }
+        public long srcHostAddress() {
+            return nsrcHostAddress(address());
+        }
 
         /** Sets the address in {@code srcHost}. */
         public Buffer srcHostAddress(@NativeType("const void *") long value) {
@@ -1070,7 +1164,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code srcDevice}. */
         @NativeType("CUdeviceptr")
-        public long srcDevice() { return nsrcDevice(address()); }
+        public long srcDevice() {
+            return nsrcDevice(address());
+        }
 
         /** Sets {@code srcDevice}. */
         public Buffer srcDevice(@NativeType("CUdeviceptr") long value) {
@@ -1080,7 +1176,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code srcArray}. */
         @NativeType("CUarray")
-        public long srcArray() { return nsrcArray(address()); }
+        public long srcArray() {
+            return nsrcArray(address());
+        }
 
         /** Sets {@code srcArray}. */
         public Buffer srcArray(@NativeType("CUarray") long value) {
@@ -1090,7 +1188,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code reserved0}. */
         @NativeType("void *")
-        public long reserved0() { return nreserved0(address()); }
+        public long reserved0() {
+            return nreserved0(address());
+        }
 
         /** Sets {@code reserved0}. */
         public Buffer reserved0(@NativeType("void *") long value) {
@@ -1100,7 +1200,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns the address in {@code reserved0}. */
         @NativeType("void *")
-        public long reserved0Address() { return nreserved0Address(address()); }
+        public long reserved0Address() {
+            return nreserved0Address(address());
+        }
 
         /** Sets the address in {@code reserved0}. */
         public Buffer reserved0Address(@NativeType("void *") long value) {
@@ -1110,7 +1212,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code srcPitch}. */
         @NativeType("size_t")
-        public long srcPitch() { return nsrcPitch(address()); }
+        public long srcPitch() {
+            return nsrcPitch(address());
+        }
 
         /** Sets {@code srcPitch}. */
         public Buffer srcPitch(@NativeType("size_t") long value) {
@@ -1120,7 +1224,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code srcHeight}. */
         @NativeType("size_t")
-        public long srcHeight() { return nsrcHeight(address()); }
+        public long srcHeight() {
+            return nsrcHeight(address());
+        }
 
         /** Sets {@code srcHeight}. */
         public Buffer srcHeight(@NativeType("size_t") long value) {
@@ -1130,7 +1236,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstXInBytes}. */
         @NativeType("size_t")
-        public long dstXInBytes() { return ndstXInBytes(address()); }
+        public long dstXInBytes() {
+            return ndstXInBytes(address());
+        }
 
         /** Sets {@code dstXInBytes}. */
         public Buffer dstXInBytes(@NativeType("size_t") long value) {
@@ -1140,7 +1248,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstY}. */
         @NativeType("size_t")
-        public long dstY() { return ndstY(address()); }
+        public long dstY() {
+            return ndstY(address());
+        }
 
         /** Sets {@code dstY}. */
         public Buffer dstY(@NativeType("size_t") long value) {
@@ -1150,7 +1260,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstZ}. */
         @NativeType("size_t")
-        public long dstZ() { return ndstZ(address()); }
+        public long dstZ() {
+            return ndstZ(address());
+        }
 
         /** Sets {@code dstZ}. */
         public Buffer dstZ(@NativeType("size_t") long value) {
@@ -1160,7 +1272,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstLOD}. */
         @NativeType("size_t")
-        public long dstLOD() { return ndstLOD(address()); }
+        public long dstLOD() {
+            return ndstLOD(address());
+        }
 
         /** Sets {@code dstLOD}. */
         public Buffer dstLOD(@NativeType("size_t") long value) {
@@ -1170,7 +1284,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstMemoryType}. */
         @NativeType("CUmemorytype")
-        public int dstMemoryType() { return ndstMemoryType(address()); }
+        public int dstMemoryType() {
+            return ndstMemoryType(address());
+        }
 
         /** Sets {@code dstMemoryType}. */
         public Buffer dstMemoryType(@NativeType("CUmemorytype") int value) {
@@ -1180,7 +1296,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns a view of {@code capacity} elements where {@code dstHost} points. */
         @NativeType("void *")
-        public @Nullable ByteBuffer dstHost(int capacity) { return ndstHost(address(), capacity); }
+        public @Nullable ByteBuffer dstHost(int capacity) {
+            return ndstHost(address(), capacity);
+        }
 
         /** Points {@code dstHost} to {@code value}. */
         public Buffer dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -1190,7 +1308,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns the address in {@code dstHost}. */
         @NativeType("void *")
-        public long dstHostAddress() { return ndstHostAddress(address()); }
+        public long dstHostAddress() {
+            return ndstHostAddress(address());
+        }
 
         /** Sets the address in {@code dstHost}. */
         public Buffer dstHostAddress(@NativeType("void *") long value) {
@@ -1200,7 +1320,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstDevice}. */
         @NativeType("CUdeviceptr")
-        public long dstDevice() { return ndstDevice(address()); }
+        public long dstDevice() {
+            return ndstDevice(address());
+        }
 
         /** Sets {@code dstDevice}. */
         public Buffer dstDevice(@NativeType("CUdeviceptr") long value) {
@@ -1210,7 +1332,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstArray}. */
         @NativeType("CUarray")
-        public long dstArray() { return ndstArray(address()); }
+        public long dstArray() {
+            return ndstArray(address());
+        }
 
         /** Sets {@code dstArray}. */
         public Buffer dstArray(@NativeType("CUarray") long value) {
@@ -1220,7 +1344,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code reserved1}. */
         @NativeType("void *")
-        public long reserved1() { return nreserved1(address()); }
+        public long reserved1() {
+            return nreserved1(address());
+        }
 
         /** Sets {@code reserved1}. */
         public Buffer reserved1(@NativeType("void *") long value) {
@@ -1230,7 +1356,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns the address in {@code reserved1}. */
         @NativeType("void *")
-        public long reserved1Address() { return nreserved1Address(address()); }
+        public long reserved1Address() {
+            return nreserved1Address(address());
+        }
 
         /** Sets the address in {@code reserved1}. */
         public Buffer reserved1Address(@NativeType("void *") long value) {
@@ -1240,7 +1368,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstPitch}. */
         @NativeType("size_t")
-        public long dstPitch() { return ndstPitch(address()); }
+        public long dstPitch() {
+            return ndstPitch(address());
+        }
 
         /** Sets {@code dstPitch}. */
         public Buffer dstPitch(@NativeType("size_t") long value) {
@@ -1250,7 +1380,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code dstHeight}. */
         @NativeType("size_t")
-        public long dstHeight() { return ndstHeight(address()); }
+        public long dstHeight() {
+            return ndstHeight(address());
+        }
 
         /** Sets {@code dstHeight}. */
         public Buffer dstHeight(@NativeType("size_t") long value) {
@@ -1260,7 +1392,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code WidthInBytes}. */
         @NativeType("size_t")
-        public long WidthInBytes() { return nWidthInBytes(address()); }
+        public long WidthInBytes() {
+            return nWidthInBytes(address());
+        }
 
         /** Sets {@code WidthInBytes}. */
         public Buffer WidthInBytes(@NativeType("size_t") long value) {
@@ -1270,7 +1404,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code Height}. */
         @NativeType("size_t")
-        public long Height() { return nHeight(address()); }
+        public long Height() {
+            return nHeight(address());
+        }
 
         /** Sets {@code Height}. */
         public Buffer Height(@NativeType("size_t") long value) {
@@ -1280,7 +1416,9 @@ public class CUDA_MEMCPY3D extends Struct<CUDA_MEMCPY3D> implements NativeResour
 
         /** Returns {@code Depth}. */
         @NativeType("size_t")
-        public long Depth() { return nDepth(address()); }
+        public long Depth() {
+            return nDepth(address());
+        }
 
         /** Sets {@code Depth}. */
         public Buffer Depth(@NativeType("size_t") long value) {

@@ -79,10 +79,14 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code src}. */
-    public CUmemcpy3DOperand src() { return nsrc(address()); }
+    public CUmemcpy3DOperand src() {
+        return nsrc(address());
+    }
 
     /** Copies {@code value} into {@code src}. */
     public CUDA_MEMCPY3D_BATCH_OP src(CUmemcpy3DOperand value) {
@@ -97,7 +101,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
     }
 
     /** Returns a view of {@code dst}. */
-    public CUmemcpy3DOperand dst() { return ndst(address()); }
+    public CUmemcpy3DOperand dst() {
+        return ndst(address());
+    }
 
     /** Copies {@code value} into {@code dst}. */
     public CUDA_MEMCPY3D_BATCH_OP dst(CUmemcpy3DOperand value) {
@@ -112,7 +118,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
     }
 
     /** Returns a view of {@code extent}. */
-    public CUextent3D extent() { return nextent(address()); }
+    public CUextent3D extent() {
+        return nextent(address());
+    }
 
     /** Copies {@code value} into {@code extent}. */
     public CUDA_MEMCPY3D_BATCH_OP extent(CUextent3D value) {
@@ -128,7 +136,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
     /** Returns {@code srcAccessOrder}. */
     @NativeType("CUmemcpySrcAccessOrder")
-    public int srcAccessOrder() { return nsrcAccessOrder(address()); }
+    public int srcAccessOrder() {
+        return nsrcAccessOrder(address());
+    }
 
     /** Sets {@code srcAccessOrder}. */
     public CUDA_MEMCPY3D_BATCH_OP srcAccessOrder(@NativeType("CUmemcpySrcAccessOrder") int value) {
@@ -138,7 +148,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_MEMCPY3D_BATCH_OP flags(@NativeType("unsigned int") int value) {
@@ -320,13 +332,19 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEMCPY3D_BATCH_OP getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEMCPY3D_BATCH_OP getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code src}. */
-        public CUmemcpy3DOperand src() { return nsrc(address()); }
+        public CUmemcpy3DOperand src() {
+            return nsrc(address());
+        }
 
         /** Copies {@code value} into {@code src}. */
         public Buffer src(CUmemcpy3DOperand value) {
@@ -341,7 +359,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
         }
 
         /** Returns a view of {@code dst}. */
-        public CUmemcpy3DOperand dst() { return ndst(address()); }
+        public CUmemcpy3DOperand dst() {
+            return ndst(address());
+        }
 
         /** Copies {@code value} into {@code dst}. */
         public Buffer dst(CUmemcpy3DOperand value) {
@@ -356,7 +376,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
         }
 
         /** Returns a view of {@code extent}. */
-        public CUextent3D extent() { return nextent(address()); }
+        public CUextent3D extent() {
+            return nextent(address());
+        }
 
         /** Copies {@code value} into {@code extent}. */
         public Buffer extent(CUextent3D value) {
@@ -372,7 +394,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
         /** Returns {@code srcAccessOrder}. */
         @NativeType("CUmemcpySrcAccessOrder")
-        public int srcAccessOrder() { return nsrcAccessOrder(address()); }
+        public int srcAccessOrder() {
+            return nsrcAccessOrder(address());
+        }
 
         /** Sets {@code srcAccessOrder}. */
         public Buffer srcAccessOrder(@NativeType("CUmemcpySrcAccessOrder") int value) {
@@ -382,7 +406,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {

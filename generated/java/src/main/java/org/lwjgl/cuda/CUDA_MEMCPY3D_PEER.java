@@ -161,11 +161,15 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code srcXInBytes}. */
     @NativeType("size_t")
-    public long srcXInBytes() { return nsrcXInBytes(address()); }
+    public long srcXInBytes() {
+        return nsrcXInBytes(address());
+    }
 
     /** Sets {@code srcXInBytes}. */
     public CUDA_MEMCPY3D_PEER srcXInBytes(@NativeType("size_t") long value) {
@@ -175,7 +179,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcY}. */
     @NativeType("size_t")
-    public long srcY() { return nsrcY(address()); }
+    public long srcY() {
+        return nsrcY(address());
+    }
 
     /** Sets {@code srcY}. */
     public CUDA_MEMCPY3D_PEER srcY(@NativeType("size_t") long value) {
@@ -185,7 +191,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcZ}. */
     @NativeType("size_t")
-    public long srcZ() { return nsrcZ(address()); }
+    public long srcZ() {
+        return nsrcZ(address());
+    }
 
     /** Sets {@code srcZ}. */
     public CUDA_MEMCPY3D_PEER srcZ(@NativeType("size_t") long value) {
@@ -195,7 +203,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcLOD}. */
     @NativeType("size_t")
-    public long srcLOD() { return nsrcLOD(address()); }
+    public long srcLOD() {
+        return nsrcLOD(address());
+    }
 
     /** Sets {@code srcLOD}. */
     public CUDA_MEMCPY3D_PEER srcLOD(@NativeType("size_t") long value) {
@@ -205,7 +215,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcMemoryType}. */
     @NativeType("CUmemorytype")
-    public int srcMemoryType() { return nsrcMemoryType(address()); }
+    public int srcMemoryType() {
+        return nsrcMemoryType(address());
+    }
 
     /** Sets {@code srcMemoryType}. */
     public CUDA_MEMCPY3D_PEER srcMemoryType(@NativeType("CUmemorytype") int value) {
@@ -215,7 +227,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns a view of {@code capacity} elements where {@code srcHost} points. */
     @NativeType("const void *")
-    public @Nullable ByteBuffer srcHost(int capacity) { return nsrcHost(address(), capacity); }
+    public @Nullable ByteBuffer srcHost(int capacity) {
+        return nsrcHost(address(), capacity);
+    }
 
     /** Points {@code srcHost} to {@code value}. */
     public CUDA_MEMCPY3D_PEER srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
@@ -225,7 +239,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns the address in {@code srcHost}. */
     @NativeType("const void *")
-    public long srcHostAddress() { return nsrcHostAddress(address()); }
+    public long srcHostAddress() {
+        return nsrcHostAddress(address());
+    }
 
     /** Sets the address in {@code srcHost}. */
     public CUDA_MEMCPY3D_PEER srcHostAddress(@NativeType("const void *") long value) {
@@ -235,7 +251,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcDevice}. */
     @NativeType("CUdeviceptr")
-    public long srcDevice() { return nsrcDevice(address()); }
+    public long srcDevice() {
+        return nsrcDevice(address());
+    }
 
     /** Sets {@code srcDevice}. */
     public CUDA_MEMCPY3D_PEER srcDevice(@NativeType("CUdeviceptr") long value) {
@@ -245,7 +263,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcArray}. */
     @NativeType("CUarray")
-    public long srcArray() { return nsrcArray(address()); }
+    public long srcArray() {
+        return nsrcArray(address());
+    }
 
     /** Sets {@code srcArray}. */
     public CUDA_MEMCPY3D_PEER srcArray(@NativeType("CUarray") long value) {
@@ -255,7 +275,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcContext}. */
     @NativeType("CUcontext")
-    public long srcContext() { return nsrcContext(address()); }
+    public long srcContext() {
+        return nsrcContext(address());
+    }
 
     /** Sets {@code srcContext}. */
     public CUDA_MEMCPY3D_PEER srcContext(@NativeType("CUcontext") long value) {
@@ -265,7 +287,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcPitch}. */
     @NativeType("size_t")
-    public long srcPitch() { return nsrcPitch(address()); }
+    public long srcPitch() {
+        return nsrcPitch(address());
+    }
 
     /** Sets {@code srcPitch}. */
     public CUDA_MEMCPY3D_PEER srcPitch(@NativeType("size_t") long value) {
@@ -275,7 +299,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code srcHeight}. */
     @NativeType("size_t")
-    public long srcHeight() { return nsrcHeight(address()); }
+    public long srcHeight() {
+        return nsrcHeight(address());
+    }
 
     /** Sets {@code srcHeight}. */
     public CUDA_MEMCPY3D_PEER srcHeight(@NativeType("size_t") long value) {
@@ -285,7 +311,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstXInBytes}. */
     @NativeType("size_t")
-    public long dstXInBytes() { return ndstXInBytes(address()); }
+    public long dstXInBytes() {
+        return ndstXInBytes(address());
+    }
 
     /** Sets {@code dstXInBytes}. */
     public CUDA_MEMCPY3D_PEER dstXInBytes(@NativeType("size_t") long value) {
@@ -295,7 +323,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstY}. */
     @NativeType("size_t")
-    public long dstY() { return ndstY(address()); }
+    public long dstY() {
+        return ndstY(address());
+    }
 
     /** Sets {@code dstY}. */
     public CUDA_MEMCPY3D_PEER dstY(@NativeType("size_t") long value) {
@@ -305,7 +335,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstZ}. */
     @NativeType("size_t")
-    public long dstZ() { return ndstZ(address()); }
+    public long dstZ() {
+        return ndstZ(address());
+    }
 
     /** Sets {@code dstZ}. */
     public CUDA_MEMCPY3D_PEER dstZ(@NativeType("size_t") long value) {
@@ -315,7 +347,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstLOD}. */
     @NativeType("size_t")
-    public long dstLOD() { return ndstLOD(address()); }
+    public long dstLOD() {
+        return ndstLOD(address());
+    }
 
     /** Sets {@code dstLOD}. */
     public CUDA_MEMCPY3D_PEER dstLOD(@NativeType("size_t") long value) {
@@ -325,7 +359,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstMemoryType}. */
     @NativeType("CUmemorytype")
-    public int dstMemoryType() { return ndstMemoryType(address()); }
+    public int dstMemoryType() {
+        return ndstMemoryType(address());
+    }
 
     /** Sets {@code dstMemoryType}. */
     public CUDA_MEMCPY3D_PEER dstMemoryType(@NativeType("CUmemorytype") int value) {
@@ -335,7 +371,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns a view of {@code capacity} elements where {@code dstHost} points. */
     @NativeType("void *")
-    public @Nullable ByteBuffer dstHost(int capacity) { return ndstHost(address(), capacity); }
+    public @Nullable ByteBuffer dstHost(int capacity) {
+        return ndstHost(address(), capacity);
+    }
 
     /** Points {@code dstHost} to {@code value}. */
     public CUDA_MEMCPY3D_PEER dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -345,7 +383,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns the address in {@code dstHost}. */
     @NativeType("void *")
-    public long dstHostAddress() { return ndstHostAddress(address()); }
+    public long dstHostAddress() {
+        return ndstHostAddress(address());
+    }
 
     /** Sets the address in {@code dstHost}. */
     public CUDA_MEMCPY3D_PEER dstHostAddress(@NativeType("void *") long value) {
@@ -355,7 +395,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstDevice}. */
     @NativeType("CUdeviceptr")
-    public long dstDevice() { return ndstDevice(address()); }
+    public long dstDevice() {
+        return ndstDevice(address());
+    }
 
     /** Sets {@code dstDevice}. */
     public CUDA_MEMCPY3D_PEER dstDevice(@NativeType("CUdeviceptr") long value) {
@@ -365,7 +407,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstArray}. */
     @NativeType("CUarray")
-    public long dstArray() { return ndstArray(address()); }
+    public long dstArray() {
+        return ndstArray(address());
+    }
 
     /** Sets {@code dstArray}. */
     public CUDA_MEMCPY3D_PEER dstArray(@NativeType("CUarray") long value) {
@@ -375,7 +419,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstContext}. */
     @NativeType("CUcontext")
-    public long dstContext() { return ndstContext(address()); }
+    public long dstContext() {
+        return ndstContext(address());
+    }
 
     /** Sets {@code dstContext}. */
     public CUDA_MEMCPY3D_PEER dstContext(@NativeType("CUcontext") long value) {
@@ -385,7 +431,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstPitch}. */
     @NativeType("size_t")
-    public long dstPitch() { return ndstPitch(address()); }
+    public long dstPitch() {
+        return ndstPitch(address());
+    }
 
     /** Sets {@code dstPitch}. */
     public CUDA_MEMCPY3D_PEER dstPitch(@NativeType("size_t") long value) {
@@ -395,7 +443,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code dstHeight}. */
     @NativeType("size_t")
-    public long dstHeight() { return ndstHeight(address()); }
+    public long dstHeight() {
+        return ndstHeight(address());
+    }
 
     /** Sets {@code dstHeight}. */
     public CUDA_MEMCPY3D_PEER dstHeight(@NativeType("size_t") long value) {
@@ -405,7 +455,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code WidthInBytes}. */
     @NativeType("size_t")
-    public long WidthInBytes() { return nWidthInBytes(address()); }
+    public long WidthInBytes() {
+        return nWidthInBytes(address());
+    }
 
     /** Sets {@code WidthInBytes}. */
     public CUDA_MEMCPY3D_PEER WidthInBytes(@NativeType("size_t") long value) {
@@ -415,7 +467,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code Height}. */
     @NativeType("size_t")
-    public long Height() { return nHeight(address()); }
+    public long Height() {
+        return nHeight(address());
+    }
 
     /** Sets {@code Height}. */
     public CUDA_MEMCPY3D_PEER Height(@NativeType("size_t") long value) {
@@ -425,7 +479,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Returns {@code Depth}. */
     @NativeType("size_t")
-    public long Depth() { return nDepth(address()); }
+    public long Depth() {
+        return nDepth(address());
+    }
 
     /** Sets {@code Depth}. */
     public CUDA_MEMCPY3D_PEER Depth(@NativeType("size_t") long value) {
@@ -569,35 +625,51 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_MEMCPY3D_PEER mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_MEMCPY3D_PEER mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_MEMCPY3D_PEER mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_MEMCPY3D_PEER mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_MEMCPY3D_PEER callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_MEMCPY3D_PEER callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_MEMCPY3D_PEER callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_MEMCPY3D_PEER callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -899,14 +971,20 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEMCPY3D_PEER getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEMCPY3D_PEER getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code srcXInBytes}. */
         @NativeType("size_t")
-        public long srcXInBytes() { return nsrcXInBytes(address()); }
+        public long srcXInBytes() {
+            return nsrcXInBytes(address());
+        }
 
         /** Sets {@code srcXInBytes}. */
         public Buffer srcXInBytes(@NativeType("size_t") long value) {
@@ -916,7 +994,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcY}. */
         @NativeType("size_t")
-        public long srcY() { return nsrcY(address()); }
+        public long srcY() {
+            return nsrcY(address());
+        }
 
         /** Sets {@code srcY}. */
         public Buffer srcY(@NativeType("size_t") long value) {
@@ -926,7 +1006,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcZ}. */
         @NativeType("size_t")
-        public long srcZ() { return nsrcZ(address()); }
+        public long srcZ() {
+            return nsrcZ(address());
+        }
 
         /** Sets {@code srcZ}. */
         public Buffer srcZ(@NativeType("size_t") long value) {
@@ -936,7 +1018,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcLOD}. */
         @NativeType("size_t")
-        public long srcLOD() { return nsrcLOD(address()); }
+        public long srcLOD() {
+            return nsrcLOD(address());
+        }
 
         /** Sets {@code srcLOD}. */
         public Buffer srcLOD(@NativeType("size_t") long value) {
@@ -946,7 +1030,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcMemoryType}. */
         @NativeType("CUmemorytype")
-        public int srcMemoryType() { return nsrcMemoryType(address()); }
+        public int srcMemoryType() {
+            return nsrcMemoryType(address());
+        }
 
         /** Sets {@code srcMemoryType}. */
         public Buffer srcMemoryType(@NativeType("CUmemorytype") int value) {
@@ -956,7 +1042,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns a view of {@code capacity} elements where {@code srcHost} points. */
         @NativeType("const void *")
-        public @Nullable ByteBuffer srcHost(int capacity) { return nsrcHost(address(), capacity); }
+        public @Nullable ByteBuffer srcHost(int capacity) {
+            return nsrcHost(address(), capacity);
+        }
 
         /** Points {@code srcHost} to {@code value}. */
         public Buffer srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
@@ -966,7 +1054,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns the address in {@code srcHost}. */
         @NativeType("const void *")
-        public long srcHostAddress() { return nsrcHostAddress(address()); }
+        public long srcHostAddress() {
+            return nsrcHostAddress(address());
+        }
 
         /** Sets the address in {@code srcHost}. */
         public Buffer srcHostAddress(@NativeType("const void *") long value) {
@@ -976,7 +1066,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcDevice}. */
         @NativeType("CUdeviceptr")
-        public long srcDevice() { return nsrcDevice(address()); }
+        public long srcDevice() {
+            return nsrcDevice(address());
+        }
 
         /** Sets {@code srcDevice}. */
         public Buffer srcDevice(@NativeType("CUdeviceptr") long value) {
@@ -986,7 +1078,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcArray}. */
         @NativeType("CUarray")
-        public long srcArray() { return nsrcArray(address()); }
+        public long srcArray() {
+            return nsrcArray(address());
+        }
 
         /** Sets {@code srcArray}. */
         public Buffer srcArray(@NativeType("CUarray") long value) {
@@ -996,7 +1090,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcContext}. */
         @NativeType("CUcontext")
-        public long srcContext() { return nsrcContext(address()); }
+        public long srcContext() {
+            return nsrcContext(address());
+        }
 
         /** Sets {@code srcContext}. */
         public Buffer srcContext(@NativeType("CUcontext") long value) {
@@ -1006,7 +1102,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcPitch}. */
         @NativeType("size_t")
-        public long srcPitch() { return nsrcPitch(address()); }
+        public long srcPitch() {
+            return nsrcPitch(address());
+        }
 
         /** Sets {@code srcPitch}. */
         public Buffer srcPitch(@NativeType("size_t") long value) {
@@ -1016,7 +1114,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code srcHeight}. */
         @NativeType("size_t")
-        public long srcHeight() { return nsrcHeight(address()); }
+        public long srcHeight() {
+            return nsrcHeight(address());
+        }
 
         /** Sets {@code srcHeight}. */
         public Buffer srcHeight(@NativeType("size_t") long value) {
@@ -1026,7 +1126,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstXInBytes}. */
         @NativeType("size_t")
-        public long dstXInBytes() { return ndstXInBytes(address()); }
+        public long dstXInBytes() {
+            return ndstXInBytes(address());
+        }
 
         /** Sets {@code dstXInBytes}. */
         public Buffer dstXInBytes(@NativeType("size_t") long value) {
@@ -1036,7 +1138,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstY}. */
         @NativeType("size_t")
-        public long dstY() { return ndstY(address()); }
+        public long dstY() {
+            return ndstY(address());
+        }
 
         /** Sets {@code dstY}. */
         public Buffer dstY(@NativeType("size_t") long value) {
@@ -1046,7 +1150,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstZ}. */
         @NativeType("size_t")
-        public long dstZ() { return ndstZ(address()); }
+        public long dstZ() {
+            return ndstZ(address());
+        }
 
         /** Sets {@code dstZ}. */
         public Buffer dstZ(@NativeType("size_t") long value) {
@@ -1056,7 +1162,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstLOD}. */
         @NativeType("size_t")
-        public long dstLOD() { return ndstLOD(address()); }
+        public long dstLOD() {
+            return ndstLOD(address());
+        }
 
         /** Sets {@code dstLOD}. */
         public Buffer dstLOD(@NativeType("size_t") long value) {
@@ -1066,7 +1174,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstMemoryType}. */
         @NativeType("CUmemorytype")
-        public int dstMemoryType() { return ndstMemoryType(address()); }
+        public int dstMemoryType() {
+            return ndstMemoryType(address());
+        }
 
         /** Sets {@code dstMemoryType}. */
         public Buffer dstMemoryType(@NativeType("CUmemorytype") int value) {
@@ -1076,7 +1186,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns a view of {@code capacity} elements where {@code dstHost} points. */
         @NativeType("void *")
-        public @Nullable ByteBuffer dstHost(int capacity) { return ndstHost(address(), capacity); }
+        public @Nullable ByteBuffer dstHost(int capacity) {
+            return ndstHost(address(), capacity);
+        }
 
         /** Points {@code dstHost} to {@code value}. */
         public Buffer dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -1086,7 +1198,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns the address in {@code dstHost}. */
         @NativeType("void *")
-        public long dstHostAddress() { return ndstHostAddress(address()); }
+        public long dstHostAddress() {
+            return ndstHostAddress(address());
+        }
 
         /** Sets the address in {@code dstHost}. */
         public Buffer dstHostAddress(@NativeType("void *") long value) {
@@ -1096,7 +1210,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstDevice}. */
         @NativeType("CUdeviceptr")
-        public long dstDevice() { return ndstDevice(address()); }
+        public long dstDevice() {
+            return ndstDevice(address());
+        }
 
         /** Sets {@code dstDevice}. */
         public Buffer dstDevice(@NativeType("CUdeviceptr") long value) {
@@ -1106,7 +1222,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstArray}. */
         @NativeType("CUarray")
-        public long dstArray() { return ndstArray(address()); }
+        public long dstArray() {
+            return ndstArray(address());
+        }
 
         /** Sets {@code dstArray}. */
         public Buffer dstArray(@NativeType("CUarray") long value) {
@@ -1116,7 +1234,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstContext}. */
         @NativeType("CUcontext")
-        public long dstContext() { return ndstContext(address()); }
+        public long dstContext() {
+            return ndstContext(address());
+        }
 
         /** Sets {@code dstContext}. */
         public Buffer dstContext(@NativeType("CUcontext") long value) {
@@ -1126,7 +1246,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstPitch}. */
         @NativeType("size_t")
-        public long dstPitch() { return ndstPitch(address()); }
+        public long dstPitch() {
+            return ndstPitch(address());
+        }
 
         /** Sets {@code dstPitch}. */
         public Buffer dstPitch(@NativeType("size_t") long value) {
@@ -1136,7 +1258,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code dstHeight}. */
         @NativeType("size_t")
-        public long dstHeight() { return ndstHeight(address()); }
+        public long dstHeight() {
+            return ndstHeight(address());
+        }
 
         /** Sets {@code dstHeight}. */
         public Buffer dstHeight(@NativeType("size_t") long value) {
@@ -1146,7 +1270,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code WidthInBytes}. */
         @NativeType("size_t")
-        public long WidthInBytes() { return nWidthInBytes(address()); }
+        public long WidthInBytes() {
+            return nWidthInBytes(address());
+        }
 
         /** Sets {@code WidthInBytes}. */
         public Buffer WidthInBytes(@NativeType("size_t") long value) {
@@ -1156,7 +1282,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code Height}. */
         @NativeType("size_t")
-        public long Height() { return nHeight(address()); }
+        public long Height() {
+            return nHeight(address());
+        }
 
         /** Sets {@code Height}. */
         public Buffer Height(@NativeType("size_t") long value) {
@@ -1166,7 +1294,9 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         /** Returns {@code Depth}. */
         @NativeType("size_t")
-        public long Depth() { return nDepth(address()); }
+        public long Depth() {
+            return nDepth(address());
+        }
 
         /** Sets {@code Depth}. */
         public Buffer Depth(@NativeType("size_t") long value) {

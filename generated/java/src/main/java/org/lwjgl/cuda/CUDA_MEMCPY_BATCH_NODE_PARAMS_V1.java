@@ -99,11 +99,15 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code count}. */
     @NativeType("size_t")
-    public long count() { return ncount(address()); }
+    public long count() {
+        return ncount(address());
+    }
 
     /** Sets {@code count}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 count(@NativeType("size_t") long value) {
@@ -113,7 +117,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns a view of what {@code dsts} points to, sized by {@code count}. */
     @NativeType("CUdeviceptr *")
-    public @Nullable PointerBuffer dsts() { return ndsts(address()); }
+    public @Nullable PointerBuffer dsts() {
+        return ndsts(address());
+    }
 
     /** Points {@code dsts} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 dsts(@NativeType("CUdeviceptr *") @Nullable PointerBuffer value) {
@@ -123,7 +129,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns the address in {@code dsts}. */
     @NativeType("CUdeviceptr *")
-    public long dstsAddress() { return ndstsAddress(address()); }
+    public long dstsAddress() {
+        return ndstsAddress(address());
+    }
 
     /** Sets the address in {@code dsts}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 dstsAddress(@NativeType("CUdeviceptr *") long value) {
@@ -133,7 +141,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns a view of what {@code srcs} points to, sized by {@code count}. */
     @NativeType("CUdeviceptr *")
-    public @Nullable PointerBuffer srcs() { return nsrcs(address()); }
+    public @Nullable PointerBuffer srcs() {
+        return nsrcs(address());
+    }
 
     /** Points {@code srcs} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 srcs(@NativeType("CUdeviceptr *") @Nullable PointerBuffer value) {
@@ -143,7 +153,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns the address in {@code srcs}. */
     @NativeType("CUdeviceptr *")
-    public long srcsAddress() { return nsrcsAddress(address()); }
+    public long srcsAddress() {
+        return nsrcsAddress(address());
+    }
 
     /** Sets the address in {@code srcs}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 srcsAddress(@NativeType("CUdeviceptr *") long value) {
@@ -153,7 +165,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns a view of what {@code sizes} points to, sized by {@code count}. */
     @NativeType("size_t *")
-    public @Nullable PointerBuffer sizes() { return nsizes(address()); }
+    public @Nullable PointerBuffer sizes() {
+        return nsizes(address());
+    }
 
     /** Points {@code sizes} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 sizes(@NativeType("size_t *") @Nullable PointerBuffer value) {
@@ -163,7 +177,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns the address in {@code sizes}. */
     @NativeType("size_t *")
-    public long sizesAddress() { return nsizesAddress(address()); }
+    public long sizesAddress() {
+        return nsizesAddress(address());
+    }
 
     /** Sets the address in {@code sizes}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 sizesAddress(@NativeType("size_t *") long value) {
@@ -173,7 +189,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns a view of what {@code attrs} points to, sized by {@code numAttrs}. */
     @NativeType("CUmemcpyAttributes *")
-    public CUmemcpyAttributes.@Nullable Buffer attrs() { return nattrs(address()); }
+    public CUmemcpyAttributes.@Nullable Buffer attrs() {
+        return nattrs(address());
+    }
 
     /** Points {@code attrs} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 attrs(@NativeType("CUmemcpyAttributes *") CUmemcpyAttributes.@Nullable Buffer value) {
@@ -183,7 +201,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns the address in {@code attrs}. */
     @NativeType("CUmemcpyAttributes *")
-    public long attrsAddress() { return nattrsAddress(address()); }
+    public long attrsAddress() {
+        return nattrsAddress(address());
+    }
 
     /** Sets the address in {@code attrs}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 attrsAddress(@NativeType("CUmemcpyAttributes *") long value) {
@@ -193,7 +213,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns a view of what {@code attrsIdxs} points to, sized by {@code numAttrs}. */
     @NativeType("size_t *")
-    public @Nullable PointerBuffer attrsIdxs() { return nattrsIdxs(address()); }
+    public @Nullable PointerBuffer attrsIdxs() {
+        return nattrsIdxs(address());
+    }
 
     /** Points {@code attrsIdxs} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 attrsIdxs(@NativeType("size_t *") @Nullable PointerBuffer value) {
@@ -203,7 +225,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns the address in {@code attrsIdxs}. */
     @NativeType("size_t *")
-    public long attrsIdxsAddress() { return nattrsIdxsAddress(address()); }
+    public long attrsIdxsAddress() {
+        return nattrsIdxsAddress(address());
+    }
 
     /** Sets the address in {@code attrsIdxs}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 attrsIdxsAddress(@NativeType("size_t *") long value) {
@@ -213,7 +237,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns {@code numAttrs}. */
     @NativeType("size_t")
-    public long numAttrs() { return nnumAttrs(address()); }
+    public long numAttrs() {
+        return nnumAttrs(address());
+    }
 
     /** Sets {@code numAttrs}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 numAttrs(@NativeType("size_t") long value) {
@@ -223,7 +249,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns {@code ctx}. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 ctx(@NativeType("CUcontext") long value) {
@@ -233,7 +261,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** Returns {@code gCtx}. */
     @NativeType("CUgreenCtx")
-    public long gCtx() { return ngCtx(address()); }
+    public long gCtx() {
+        return ngCtx(address());
+    }
 
     /** Sets {@code gCtx}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 gCtx(@NativeType("CUgreenCtx") long value) {
@@ -517,14 +547,20 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code count}. */
         @NativeType("size_t")
-        public long count() { return ncount(address()); }
+        public long count() {
+            return ncount(address());
+        }
 
         /** Sets {@code count}. */
         public Buffer count(@NativeType("size_t") long value) {
@@ -534,7 +570,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns a view of what {@code dsts} points to, sized by {@code count}. */
         @NativeType("CUdeviceptr *")
-        public @Nullable PointerBuffer dsts() { return ndsts(address()); }
+        public @Nullable PointerBuffer dsts() {
+            return ndsts(address());
+        }
 
         /** Points {@code dsts} to {@code value}. */
         public Buffer dsts(@NativeType("CUdeviceptr *") @Nullable PointerBuffer value) {
@@ -544,7 +582,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns the address in {@code dsts}. */
         @NativeType("CUdeviceptr *")
-        public long dstsAddress() { return ndstsAddress(address()); }
+        public long dstsAddress() {
+            return ndstsAddress(address());
+        }
 
         /** Sets the address in {@code dsts}. */
         public Buffer dstsAddress(@NativeType("CUdeviceptr *") long value) {
@@ -554,7 +594,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns a view of what {@code srcs} points to, sized by {@code count}. */
         @NativeType("CUdeviceptr *")
-        public @Nullable PointerBuffer srcs() { return nsrcs(address()); }
+        public @Nullable PointerBuffer srcs() {
+            return nsrcs(address());
+        }
 
         /** Points {@code srcs} to {@code value}. */
         public Buffer srcs(@NativeType("CUdeviceptr *") @Nullable PointerBuffer value) {
@@ -564,7 +606,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns the address in {@code srcs}. */
         @NativeType("CUdeviceptr *")
-        public long srcsAddress() { return nsrcsAddress(address()); }
+        public long srcsAddress() {
+            return nsrcsAddress(address());
+        }
 
         /** Sets the address in {@code srcs}. */
         public Buffer srcsAddress(@NativeType("CUdeviceptr *") long value) {
@@ -574,7 +618,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns a view of what {@code sizes} points to, sized by {@code count}. */
         @NativeType("size_t *")
-        public @Nullable PointerBuffer sizes() { return nsizes(address()); }
+        public @Nullable PointerBuffer sizes() {
+            return nsizes(address());
+        }
 
         /** Points {@code sizes} to {@code value}. */
         public Buffer sizes(@NativeType("size_t *") @Nullable PointerBuffer value) {
@@ -584,7 +630,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns the address in {@code sizes}. */
         @NativeType("size_t *")
-        public long sizesAddress() { return nsizesAddress(address()); }
+        public long sizesAddress() {
+            return nsizesAddress(address());
+        }
 
         /** Sets the address in {@code sizes}. */
         public Buffer sizesAddress(@NativeType("size_t *") long value) {
@@ -594,7 +642,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns a view of what {@code attrs} points to, sized by {@code numAttrs}. */
         @NativeType("CUmemcpyAttributes *")
-        public CUmemcpyAttributes.@Nullable Buffer attrs() { return nattrs(address()); }
+        public CUmemcpyAttributes.@Nullable Buffer attrs() {
+            return nattrs(address());
+        }
 
         /** Points {@code attrs} to {@code value}. */
         public Buffer attrs(@NativeType("CUmemcpyAttributes *") CUmemcpyAttributes.@Nullable Buffer value) {
@@ -604,7 +654,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns the address in {@code attrs}. */
         @NativeType("CUmemcpyAttributes *")
-        public long attrsAddress() { return nattrsAddress(address()); }
+        public long attrsAddress() {
+            return nattrsAddress(address());
+        }
 
         /** Sets the address in {@code attrs}. */
         public Buffer attrsAddress(@NativeType("CUmemcpyAttributes *") long value) {
@@ -614,7 +666,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns a view of what {@code attrsIdxs} points to, sized by {@code numAttrs}. */
         @NativeType("size_t *")
-        public @Nullable PointerBuffer attrsIdxs() { return nattrsIdxs(address()); }
+        public @Nullable PointerBuffer attrsIdxs() {
+            return nattrsIdxs(address());
+        }
 
         /** Points {@code attrsIdxs} to {@code value}. */
         public Buffer attrsIdxs(@NativeType("size_t *") @Nullable PointerBuffer value) {
@@ -624,7 +678,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns the address in {@code attrsIdxs}. */
         @NativeType("size_t *")
-        public long attrsIdxsAddress() { return nattrsIdxsAddress(address()); }
+        public long attrsIdxsAddress() {
+            return nattrsIdxsAddress(address());
+        }
 
         /** Sets the address in {@code attrsIdxs}. */
         public Buffer attrsIdxsAddress(@NativeType("size_t *") long value) {
@@ -634,7 +690,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns {@code numAttrs}. */
         @NativeType("size_t")
-        public long numAttrs() { return nnumAttrs(address()); }
+        public long numAttrs() {
+            return nnumAttrs(address());
+        }
 
         /** Sets {@code numAttrs}. */
         public Buffer numAttrs(@NativeType("size_t") long value) {
@@ -644,7 +702,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {
@@ -654,7 +714,9 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         /** Returns {@code gCtx}. */
         @NativeType("CUgreenCtx")
-        public long gCtx() { return ngCtx(address()); }
+        public long gCtx() {
+            return ngCtx(address());
+        }
 
         /** Sets {@code gCtx}. */
         public Buffer gCtx(@NativeType("CUgreenCtx") long value) {

@@ -78,10 +78,14 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code flags}. */
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_MEMCPY_NODE_PARAMS flags(int value) {
@@ -90,7 +94,9 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
     }
 
     /** Returns {@code reserved}. */
-    public int reserved() { return nreserved(address()); }
+    public int reserved() {
+        return nreserved(address());
+    }
 
     /** Sets {@code reserved}. */
     public CUDA_MEMCPY_NODE_PARAMS reserved(int value) {
@@ -100,7 +106,9 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
 
     /** Returns {@code copyCtx}. */
     @NativeType("CUcontext")
-    public long copyCtx() { return ncopyCtx(address()); }
+    public long copyCtx() {
+        return ncopyCtx(address());
+    }
 
     /** Sets {@code copyCtx}. */
     public CUDA_MEMCPY_NODE_PARAMS copyCtx(@NativeType("CUcontext") long value) {
@@ -109,7 +117,9 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
     }
 
     /** Returns a view of {@code copyParams}. */
-    public CUDA_MEMCPY3D copyParams() { return ncopyParams(address()); }
+    public CUDA_MEMCPY3D copyParams() {
+        return ncopyParams(address());
+    }
 
     /** Copies {@code value} into {@code copyParams}. */
     public CUDA_MEMCPY_NODE_PARAMS copyParams(CUDA_MEMCPY3D value) {
@@ -297,13 +307,19 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEMCPY_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEMCPY_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code flags}. */
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(int value) {
@@ -312,7 +328,9 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
         }
 
         /** Returns {@code reserved}. */
-        public int reserved() { return nreserved(address()); }
+        public int reserved() {
+            return nreserved(address());
+        }
 
         /** Sets {@code reserved}. */
         public Buffer reserved(int value) {
@@ -322,7 +340,9 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
 
         /** Returns {@code copyCtx}. */
         @NativeType("CUcontext")
-        public long copyCtx() { return ncopyCtx(address()); }
+        public long copyCtx() {
+            return ncopyCtx(address());
+        }
 
         /** Sets {@code copyCtx}. */
         public Buffer copyCtx(@NativeType("CUcontext") long value) {
@@ -331,7 +351,9 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
         }
 
         /** Returns a view of {@code copyParams}. */
-        public CUDA_MEMCPY3D copyParams() { return ncopyParams(address()); }
+        public CUDA_MEMCPY3D copyParams() {
+            return ncopyParams(address());
+        }
 
         /** Copies {@code value} into {@code copyParams}. */
         public Buffer copyParams(CUDA_MEMCPY3D value) {

@@ -84,11 +84,15 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code dst}. */
     @NativeType("CUdeviceptr")
-    public long dst() { return ndst(address()); }
+    public long dst() {
+        return ndst(address());
+    }
 
     /** Sets {@code dst}. */
     public CUDA_MEMSET_NODE_PARAMS dst(@NativeType("CUdeviceptr") long value) {
@@ -98,7 +102,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
     /** Returns {@code pitch}. */
     @NativeType("size_t")
-    public long pitch() { return npitch(address()); }
+    public long pitch() {
+        return npitch(address());
+    }
 
     /** Sets {@code pitch}. */
     public CUDA_MEMSET_NODE_PARAMS pitch(@NativeType("size_t") long value) {
@@ -108,7 +114,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
     /** Returns {@code value}. */
     @NativeType("unsigned int")
-    public int value() { return nvalue(address()); }
+    public int value() {
+        return nvalue(address());
+    }
 
     /** Sets {@code value}. */
     public CUDA_MEMSET_NODE_PARAMS value(@NativeType("unsigned int") int value) {
@@ -118,7 +126,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
     /** Returns {@code elementSize}. */
     @NativeType("unsigned int")
-    public int elementSize() { return nelementSize(address()); }
+    public int elementSize() {
+        return nelementSize(address());
+    }
 
     /** Sets {@code elementSize}. */
     public CUDA_MEMSET_NODE_PARAMS elementSize(@NativeType("unsigned int") int value) {
@@ -128,7 +138,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
     /** Returns {@code width}. */
     @NativeType("size_t")
-    public long width() { return nwidth(address()); }
+    public long width() {
+        return nwidth(address());
+    }
 
     /** Sets {@code width}. */
     public CUDA_MEMSET_NODE_PARAMS width(@NativeType("size_t") long value) {
@@ -138,7 +150,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
     /** Returns {@code height}. */
     @NativeType("size_t")
-    public long height() { return nheight(address()); }
+    public long height() {
+        return nheight(address());
+    }
 
     /** Sets {@code height}. */
     public CUDA_MEMSET_NODE_PARAMS height(@NativeType("size_t") long value) {
@@ -244,35 +258,51 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_MEMSET_NODE_PARAMS mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_MEMSET_NODE_PARAMS mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_MEMSET_NODE_PARAMS mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_MEMSET_NODE_PARAMS mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_MEMSET_NODE_PARAMS callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_MEMSET_NODE_PARAMS callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_MEMSET_NODE_PARAMS callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_MEMSET_NODE_PARAMS callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -367,14 +397,20 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEMSET_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEMSET_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code dst}. */
         @NativeType("CUdeviceptr")
-        public long dst() { return ndst(address()); }
+        public long dst() {
+            return ndst(address());
+        }
 
         /** Sets {@code dst}. */
         public Buffer dst(@NativeType("CUdeviceptr") long value) {
@@ -384,7 +420,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
         /** Returns {@code pitch}. */
         @NativeType("size_t")
-        public long pitch() { return npitch(address()); }
+        public long pitch() {
+            return npitch(address());
+        }
 
         /** Sets {@code pitch}. */
         public Buffer pitch(@NativeType("size_t") long value) {
@@ -394,7 +432,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
         /** Returns {@code value}. */
         @NativeType("unsigned int")
-        public int value() { return nvalue(address()); }
+        public int value() {
+            return nvalue(address());
+        }
 
         /** Sets {@code value}. */
         public Buffer value(@NativeType("unsigned int") int value) {
@@ -404,7 +444,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
         /** Returns {@code elementSize}. */
         @NativeType("unsigned int")
-        public int elementSize() { return nelementSize(address()); }
+        public int elementSize() {
+            return nelementSize(address());
+        }
 
         /** Sets {@code elementSize}. */
         public Buffer elementSize(@NativeType("unsigned int") int value) {
@@ -414,7 +456,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
         /** Returns {@code width}. */
         @NativeType("size_t")
-        public long width() { return nwidth(address()); }
+        public long width() {
+            return nwidth(address());
+        }
 
         /** Sets {@code width}. */
         public Buffer width(@NativeType("size_t") long value) {
@@ -424,7 +468,9 @@ public class CUDA_MEMSET_NODE_PARAMS extends Struct<CUDA_MEMSET_NODE_PARAMS> imp
 
         /** Returns {@code height}. */
         @NativeType("size_t")
-        public long height() { return nheight(address()); }
+        public long height() {
+            return nheight(address());
+        }
 
         /** Sets {@code height}. */
         public Buffer height(@NativeType("size_t") long value) {

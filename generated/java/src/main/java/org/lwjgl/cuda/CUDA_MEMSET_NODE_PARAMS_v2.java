@@ -88,11 +88,15 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code dst}. */
     @NativeType("CUdeviceptr")
-    public long dst() { return ndst(address()); }
+    public long dst() {
+        return ndst(address());
+    }
 
     /** Sets {@code dst}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 dst(@NativeType("CUdeviceptr") long value) {
@@ -102,7 +106,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
     /** Returns {@code pitch}. */
     @NativeType("size_t")
-    public long pitch() { return npitch(address()); }
+    public long pitch() {
+        return npitch(address());
+    }
 
     /** Sets {@code pitch}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 pitch(@NativeType("size_t") long value) {
@@ -112,7 +118,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
     /** Returns {@code value}. */
     @NativeType("unsigned int")
-    public int value() { return nvalue(address()); }
+    public int value() {
+        return nvalue(address());
+    }
 
     /** Sets {@code value}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 value(@NativeType("unsigned int") int value) {
@@ -122,7 +130,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
     /** Returns {@code elementSize}. */
     @NativeType("unsigned int")
-    public int elementSize() { return nelementSize(address()); }
+    public int elementSize() {
+        return nelementSize(address());
+    }
 
     /** Sets {@code elementSize}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 elementSize(@NativeType("unsigned int") int value) {
@@ -132,7 +142,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
     /** Returns {@code width}. */
     @NativeType("size_t")
-    public long width() { return nwidth(address()); }
+    public long width() {
+        return nwidth(address());
+    }
 
     /** Sets {@code width}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 width(@NativeType("size_t") long value) {
@@ -142,7 +154,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
     /** Returns {@code height}. */
     @NativeType("size_t")
-    public long height() { return nheight(address()); }
+    public long height() {
+        return nheight(address());
+    }
 
     /** Sets {@code height}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 height(@NativeType("size_t") long value) {
@@ -152,7 +166,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
     /** Returns {@code ctx}. */
     @NativeType("CUcontext")
-    public long ctx() { return nctx(address()); }
+    public long ctx() {
+        return nctx(address());
+    }
 
     /** Sets {@code ctx}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 ctx(@NativeType("CUcontext") long value) {
@@ -361,14 +377,20 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEMSET_NODE_PARAMS_v2 getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEMSET_NODE_PARAMS_v2 getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code dst}. */
         @NativeType("CUdeviceptr")
-        public long dst() { return ndst(address()); }
+        public long dst() {
+            return ndst(address());
+        }
 
         /** Sets {@code dst}. */
         public Buffer dst(@NativeType("CUdeviceptr") long value) {
@@ -378,7 +400,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
         /** Returns {@code pitch}. */
         @NativeType("size_t")
-        public long pitch() { return npitch(address()); }
+        public long pitch() {
+            return npitch(address());
+        }
 
         /** Sets {@code pitch}. */
         public Buffer pitch(@NativeType("size_t") long value) {
@@ -388,7 +412,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
         /** Returns {@code value}. */
         @NativeType("unsigned int")
-        public int value() { return nvalue(address()); }
+        public int value() {
+            return nvalue(address());
+        }
 
         /** Sets {@code value}. */
         public Buffer value(@NativeType("unsigned int") int value) {
@@ -398,7 +424,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
         /** Returns {@code elementSize}. */
         @NativeType("unsigned int")
-        public int elementSize() { return nelementSize(address()); }
+        public int elementSize() {
+            return nelementSize(address());
+        }
 
         /** Sets {@code elementSize}. */
         public Buffer elementSize(@NativeType("unsigned int") int value) {
@@ -408,7 +436,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
         /** Returns {@code width}. */
         @NativeType("size_t")
-        public long width() { return nwidth(address()); }
+        public long width() {
+            return nwidth(address());
+        }
 
         /** Sets {@code width}. */
         public Buffer width(@NativeType("size_t") long value) {
@@ -418,7 +448,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
         /** Returns {@code height}. */
         @NativeType("size_t")
-        public long height() { return nheight(address()); }
+        public long height() {
+            return nheight(address());
+        }
 
         /** Sets {@code height}. */
         public Buffer height(@NativeType("size_t") long value) {
@@ -428,7 +460,9 @@ public class CUDA_MEMSET_NODE_PARAMS_v2 extends Struct<CUDA_MEMSET_NODE_PARAMS_v
 
         /** Returns {@code ctx}. */
         @NativeType("CUcontext")
-        public long ctx() { return nctx(address()); }
+        public long ctx() {
+            return nctx(address());
+        }
 
         /** Sets {@code ctx}. */
         public Buffer ctx(@NativeType("CUcontext") long value) {

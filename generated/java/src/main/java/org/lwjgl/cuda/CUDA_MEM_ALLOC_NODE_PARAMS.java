@@ -81,10 +81,14 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code poolProps}. */
-    public CUmemPoolProps poolProps() { return npoolProps(address()); }
+    public CUmemPoolProps poolProps() {
+        return npoolProps(address());
+    }
 
     /** Copies {@code value} into {@code poolProps}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS poolProps(CUmemPoolProps value) {
@@ -100,7 +104,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     /** Returns a view of what {@code accessDescs} points to, sized by {@code accessDescCount}. */
     @NativeType("const CUmemAccessDesc *")
-    public CUmemAccessDesc.@Nullable Buffer accessDescs() { return naccessDescs(address()); }
+    public CUmemAccessDesc.@Nullable Buffer accessDescs() {
+        return naccessDescs(address());
+    }
 
     /** Points {@code accessDescs} to {@code value}, and sets {@code accessDescCount} to match. */
     public CUDA_MEM_ALLOC_NODE_PARAMS accessDescs(@NativeType("const CUmemAccessDesc *") CUmemAccessDesc.@Nullable Buffer value) {
@@ -110,7 +116,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     /** Returns the address in {@code accessDescs}. */
     @NativeType("const CUmemAccessDesc *")
-    public long accessDescsAddress() { return naccessDescsAddress(address()); }
+    public long accessDescsAddress() {
+        return naccessDescsAddress(address());
+    }
 
     /** Sets the address in {@code accessDescs}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS accessDescsAddress(@NativeType("const CUmemAccessDesc *") long value) {
@@ -120,7 +128,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     /** Returns {@code accessDescCount}. */
     @NativeType("size_t")
-    public long accessDescCount() { return naccessDescCount(address()); }
+    public long accessDescCount() {
+        return naccessDescCount(address());
+    }
 
     /** Sets {@code accessDescCount}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS accessDescCount(@NativeType("size_t") long value) {
@@ -130,7 +140,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     /** Returns {@code bytesize}. */
     @NativeType("size_t")
-    public long bytesize() { return nbytesize(address()); }
+    public long bytesize() {
+        return nbytesize(address());
+    }
 
     /** Sets {@code bytesize}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS bytesize(@NativeType("size_t") long value) {
@@ -140,7 +152,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     /** Returns {@code dptr}. */
     @NativeType("CUdeviceptr")
-    public long dptr() { return ndptr(address()); }
+    public long dptr() {
+        return ndptr(address());
+    }
 
     /** Sets {@code dptr}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS dptr(@NativeType("CUdeviceptr") long value) {
@@ -349,13 +363,19 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEM_ALLOC_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEM_ALLOC_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code poolProps}. */
-        public CUmemPoolProps poolProps() { return npoolProps(address()); }
+        public CUmemPoolProps poolProps() {
+            return npoolProps(address());
+        }
 
         /** Copies {@code value} into {@code poolProps}. */
         public Buffer poolProps(CUmemPoolProps value) {
@@ -371,7 +391,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
         /** Returns a view of what {@code accessDescs} points to, sized by {@code accessDescCount}. */
         @NativeType("const CUmemAccessDesc *")
-        public CUmemAccessDesc.@Nullable Buffer accessDescs() { return naccessDescs(address()); }
+        public CUmemAccessDesc.@Nullable Buffer accessDescs() {
+            return naccessDescs(address());
+        }
 
         /** Points {@code accessDescs} to {@code value}, and sets {@code accessDescCount} to match. */
         public Buffer accessDescs(@NativeType("const CUmemAccessDesc *") CUmemAccessDesc.@Nullable Buffer value) {
@@ -381,7 +403,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
         /** Returns the address in {@code accessDescs}. */
         @NativeType("const CUmemAccessDesc *")
-        public long accessDescsAddress() { return naccessDescsAddress(address()); }
+        public long accessDescsAddress() {
+            return naccessDescsAddress(address());
+        }
 
         /** Sets the address in {@code accessDescs}. */
         public Buffer accessDescsAddress(@NativeType("const CUmemAccessDesc *") long value) {
@@ -391,7 +415,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
         /** Returns {@code accessDescCount}. */
         @NativeType("size_t")
-        public long accessDescCount() { return naccessDescCount(address()); }
+        public long accessDescCount() {
+            return naccessDescCount(address());
+        }
 
         /** Sets {@code accessDescCount}. */
         public Buffer accessDescCount(@NativeType("size_t") long value) {
@@ -401,7 +427,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
         /** Returns {@code bytesize}. */
         @NativeType("size_t")
-        public long bytesize() { return nbytesize(address()); }
+        public long bytesize() {
+            return nbytesize(address());
+        }
 
         /** Sets {@code bytesize}. */
         public Buffer bytesize(@NativeType("size_t") long value) {
@@ -411,7 +439,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
         /** Returns {@code dptr}. */
         @NativeType("CUdeviceptr")
-        public long dptr() { return ndptr(address()); }
+        public long dptr() {
+            return ndptr(address());
+        }
 
         /** Sets {@code dptr}. */
         public Buffer dptr(@NativeType("CUdeviceptr") long value) {

@@ -80,10 +80,14 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code poolProps}. */
-    public CUmemPoolProps poolProps() { return npoolProps(address()); }
+    public CUmemPoolProps poolProps() {
+        return npoolProps(address());
+    }
 
     /** Copies {@code value} into {@code poolProps}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 poolProps(CUmemPoolProps value) {
@@ -99,7 +103,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     /** Returns a view of what {@code accessDescs} points to, sized by {@code accessDescCount}. */
     @NativeType("const CUmemAccessDesc *")
-    public CUmemAccessDesc.@Nullable Buffer accessDescs() { return naccessDescs(address()); }
+    public CUmemAccessDesc.@Nullable Buffer accessDescs() {
+        return naccessDescs(address());
+    }
 
     /** Points {@code accessDescs} to {@code value}, and sets {@code accessDescCount} to match. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 accessDescs(@NativeType("const CUmemAccessDesc *") CUmemAccessDesc.@Nullable Buffer value) {
@@ -109,7 +115,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     /** Returns the address in {@code accessDescs}. */
     @NativeType("const CUmemAccessDesc *")
-    public long accessDescsAddress() { return naccessDescsAddress(address()); }
+    public long accessDescsAddress() {
+        return naccessDescsAddress(address());
+    }
 
     /** Sets the address in {@code accessDescs}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 accessDescsAddress(@NativeType("const CUmemAccessDesc *") long value) {
@@ -119,7 +127,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     /** Returns {@code accessDescCount}. */
     @NativeType("size_t")
-    public long accessDescCount() { return naccessDescCount(address()); }
+    public long accessDescCount() {
+        return naccessDescCount(address());
+    }
 
     /** Sets {@code accessDescCount}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 accessDescCount(@NativeType("size_t") long value) {
@@ -129,7 +139,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     /** Returns {@code bytesize}. */
     @NativeType("size_t")
-    public long bytesize() { return nbytesize(address()); }
+    public long bytesize() {
+        return nbytesize(address());
+    }
 
     /** Sets {@code bytesize}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 bytesize(@NativeType("size_t") long value) {
@@ -139,7 +151,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     /** Returns {@code dptr}. */
     @NativeType("CUdeviceptr")
-    public long dptr() { return ndptr(address()); }
+    public long dptr() {
+        return ndptr(address());
+    }
 
     /** Sets {@code dptr}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 dptr(@NativeType("CUdeviceptr") long value) {
@@ -334,13 +348,19 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEM_ALLOC_NODE_PARAMS_v2 getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEM_ALLOC_NODE_PARAMS_v2 getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code poolProps}. */
-        public CUmemPoolProps poolProps() { return npoolProps(address()); }
+        public CUmemPoolProps poolProps() {
+            return npoolProps(address());
+        }
 
         /** Copies {@code value} into {@code poolProps}. */
         public Buffer poolProps(CUmemPoolProps value) {
@@ -356,7 +376,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
         /** Returns a view of what {@code accessDescs} points to, sized by {@code accessDescCount}. */
         @NativeType("const CUmemAccessDesc *")
-        public CUmemAccessDesc.@Nullable Buffer accessDescs() { return naccessDescs(address()); }
+        public CUmemAccessDesc.@Nullable Buffer accessDescs() {
+            return naccessDescs(address());
+        }
 
         /** Points {@code accessDescs} to {@code value}, and sets {@code accessDescCount} to match. */
         public Buffer accessDescs(@NativeType("const CUmemAccessDesc *") CUmemAccessDesc.@Nullable Buffer value) {
@@ -366,7 +388,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
         /** Returns the address in {@code accessDescs}. */
         @NativeType("const CUmemAccessDesc *")
-        public long accessDescsAddress() { return naccessDescsAddress(address()); }
+        public long accessDescsAddress() {
+            return naccessDescsAddress(address());
+        }
 
         /** Sets the address in {@code accessDescs}. */
         public Buffer accessDescsAddress(@NativeType("const CUmemAccessDesc *") long value) {
@@ -376,7 +400,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
         /** Returns {@code accessDescCount}. */
         @NativeType("size_t")
-        public long accessDescCount() { return naccessDescCount(address()); }
+        public long accessDescCount() {
+            return naccessDescCount(address());
+        }
 
         /** Sets {@code accessDescCount}. */
         public Buffer accessDescCount(@NativeType("size_t") long value) {
@@ -386,7 +412,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
         /** Returns {@code bytesize}. */
         @NativeType("size_t")
-        public long bytesize() { return nbytesize(address()); }
+        public long bytesize() {
+            return nbytesize(address());
+        }
 
         /** Sets {@code bytesize}. */
         public Buffer bytesize(@NativeType("size_t") long value) {
@@ -396,7 +424,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
         /** Returns {@code dptr}. */
         @NativeType("CUdeviceptr")
-        public long dptr() { return ndptr(address()); }
+        public long dptr() {
+            return ndptr(address());
+        }
 
         /** Sets {@code dptr}. */
         public Buffer dptr(@NativeType("CUdeviceptr") long value) {

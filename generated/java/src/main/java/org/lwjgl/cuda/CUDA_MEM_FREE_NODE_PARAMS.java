@@ -62,11 +62,15 @@ public class CUDA_MEM_FREE_NODE_PARAMS extends Struct<CUDA_MEM_FREE_NODE_PARAMS>
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code dptr}. */
     @NativeType("CUdeviceptr")
-    public long dptr() { return ndptr(address()); }
+    public long dptr() {
+        return ndptr(address());
+    }
 
     /** Sets {@code dptr}. */
     public CUDA_MEM_FREE_NODE_PARAMS dptr(@NativeType("CUdeviceptr") long value) {
@@ -196,14 +200,20 @@ public class CUDA_MEM_FREE_NODE_PARAMS extends Struct<CUDA_MEM_FREE_NODE_PARAMS>
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_MEM_FREE_NODE_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_MEM_FREE_NODE_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code dptr}. */
         @NativeType("CUdeviceptr")
-        public long dptr() { return ndptr(address()); }
+        public long dptr() {
+            return ndptr(address());
+        }
 
         /** Sets {@code dptr}. */
         public Buffer dptr(@NativeType("CUdeviceptr") long value) {

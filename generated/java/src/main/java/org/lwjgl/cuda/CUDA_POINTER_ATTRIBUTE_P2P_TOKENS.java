@@ -68,11 +68,15 @@ public class CUDA_POINTER_ATTRIBUTE_P2P_TOKENS extends Struct<CUDA_POINTER_ATTRI
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code p2pToken}. */
     @NativeType("unsigned long long")
-    public long p2pToken() { return np2pToken(address()); }
+    public long p2pToken() {
+        return np2pToken(address());
+    }
 
     /** Sets {@code p2pToken}. */
     public CUDA_POINTER_ATTRIBUTE_P2P_TOKENS p2pToken(@NativeType("unsigned long long") long value) {
@@ -82,7 +86,9 @@ public class CUDA_POINTER_ATTRIBUTE_P2P_TOKENS extends Struct<CUDA_POINTER_ATTRI
 
     /** Returns {@code vaSpaceToken}. */
     @NativeType("unsigned int")
-    public int vaSpaceToken() { return nvaSpaceToken(address()); }
+    public int vaSpaceToken() {
+        return nvaSpaceToken(address());
+    }
 
     /** Sets {@code vaSpaceToken}. */
     public CUDA_POINTER_ATTRIBUTE_P2P_TOKENS vaSpaceToken(@NativeType("unsigned int") int value) {
@@ -228,14 +234,20 @@ public class CUDA_POINTER_ATTRIBUTE_P2P_TOKENS extends Struct<CUDA_POINTER_ATTRI
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_POINTER_ATTRIBUTE_P2P_TOKENS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_POINTER_ATTRIBUTE_P2P_TOKENS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code p2pToken}. */
         @NativeType("unsigned long long")
-        public long p2pToken() { return np2pToken(address()); }
+        public long p2pToken() {
+            return np2pToken(address());
+        }
 
         /** Sets {@code p2pToken}. */
         public Buffer p2pToken(@NativeType("unsigned long long") long value) {
@@ -245,7 +257,9 @@ public class CUDA_POINTER_ATTRIBUTE_P2P_TOKENS extends Struct<CUDA_POINTER_ATTRI
 
         /** Returns {@code vaSpaceToken}. */
         @NativeType("unsigned int")
-        public int vaSpaceToken() { return nvaSpaceToken(address()); }
+        public int vaSpaceToken() {
+            return nvaSpaceToken(address());
+        }
 
         /** Sets {@code vaSpaceToken}. */
         public Buffer vaSpaceToken(@NativeType("unsigned int") int value) {

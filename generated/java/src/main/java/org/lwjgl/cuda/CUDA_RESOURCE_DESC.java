@@ -153,11 +153,15 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code resType}. */
     @NativeType("CUresourcetype")
-    public int resType() { return nresType(address()); }
+    public int resType() {
+        return nresType(address());
+    }
 
     /** Sets {@code resType}. */
     public CUDA_RESOURCE_DESC resType(@NativeType("CUresourcetype") int value) {
@@ -167,7 +171,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.array.hArray}. */
     @NativeType("CUarray")
-    public long res_array_hArray() { return nres_array_hArray(address()); }
+    public long res_array_hArray() {
+        return nres_array_hArray(address());
+    }
 
     /** Sets {@code res.array.hArray}. */
     public CUDA_RESOURCE_DESC res_array_hArray(@NativeType("CUarray") long value) {
@@ -177,7 +183,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.mipmap.hMipmappedArray}. */
     @NativeType("CUmipmappedArray")
-    public long res_mipmap_hMipmappedArray() { return nres_mipmap_hMipmappedArray(address()); }
+    public long res_mipmap_hMipmappedArray() {
+        return nres_mipmap_hMipmappedArray(address());
+    }
 
     /** Sets {@code res.mipmap.hMipmappedArray}. */
     public CUDA_RESOURCE_DESC res_mipmap_hMipmappedArray(@NativeType("CUmipmappedArray") long value) {
@@ -187,7 +195,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.linear.devPtr}. */
     @NativeType("CUdeviceptr")
-    public long res_linear_devPtr() { return nres_linear_devPtr(address()); }
+    public long res_linear_devPtr() {
+        return nres_linear_devPtr(address());
+    }
 
     /** Sets {@code res.linear.devPtr}. */
     public CUDA_RESOURCE_DESC res_linear_devPtr(@NativeType("CUdeviceptr") long value) {
@@ -197,7 +207,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.linear.format}. */
     @NativeType("CUarray_format")
-    public int res_linear_format() { return nres_linear_format(address()); }
+    public int res_linear_format() {
+        return nres_linear_format(address());
+    }
 
     /** Sets {@code res.linear.format}. */
     public CUDA_RESOURCE_DESC res_linear_format(@NativeType("CUarray_format") int value) {
@@ -207,7 +219,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.linear.numChannels}. */
     @NativeType("unsigned int")
-    public int res_linear_numChannels() { return nres_linear_numChannels(address()); }
+    public int res_linear_numChannels() {
+        return nres_linear_numChannels(address());
+    }
 
     /** Sets {@code res.linear.numChannels}. */
     public CUDA_RESOURCE_DESC res_linear_numChannels(@NativeType("unsigned int") int value) {
@@ -217,7 +231,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.linear.sizeInBytes}. */
     @NativeType("size_t")
-    public long res_linear_sizeInBytes() { return nres_linear_sizeInBytes(address()); }
+    public long res_linear_sizeInBytes() {
+        return nres_linear_sizeInBytes(address());
+    }
 
     /** Sets {@code res.linear.sizeInBytes}. */
     public CUDA_RESOURCE_DESC res_linear_sizeInBytes(@NativeType("size_t") long value) {
@@ -227,7 +243,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.pitch2D.devPtr}. */
     @NativeType("CUdeviceptr")
-    public long res_pitch2D_devPtr() { return nres_pitch2D_devPtr(address()); }
+    public long res_pitch2D_devPtr() {
+        return nres_pitch2D_devPtr(address());
+    }
 
     /** Sets {@code res.pitch2D.devPtr}. */
     public CUDA_RESOURCE_DESC res_pitch2D_devPtr(@NativeType("CUdeviceptr") long value) {
@@ -237,7 +255,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.pitch2D.format}. */
     @NativeType("CUarray_format")
-    public int res_pitch2D_format() { return nres_pitch2D_format(address()); }
+    public int res_pitch2D_format() {
+        return nres_pitch2D_format(address());
+    }
 
     /** Sets {@code res.pitch2D.format}. */
     public CUDA_RESOURCE_DESC res_pitch2D_format(@NativeType("CUarray_format") int value) {
@@ -247,7 +267,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.pitch2D.numChannels}. */
     @NativeType("unsigned int")
-    public int res_pitch2D_numChannels() { return nres_pitch2D_numChannels(address()); }
+    public int res_pitch2D_numChannels() {
+        return nres_pitch2D_numChannels(address());
+    }
 
     /** Sets {@code res.pitch2D.numChannels}. */
     public CUDA_RESOURCE_DESC res_pitch2D_numChannels(@NativeType("unsigned int") int value) {
@@ -257,7 +279,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.pitch2D.width}. */
     @NativeType("size_t")
-    public long res_pitch2D_width() { return nres_pitch2D_width(address()); }
+    public long res_pitch2D_width() {
+        return nres_pitch2D_width(address());
+    }
 
     /** Sets {@code res.pitch2D.width}. */
     public CUDA_RESOURCE_DESC res_pitch2D_width(@NativeType("size_t") long value) {
@@ -267,7 +291,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.pitch2D.height}. */
     @NativeType("size_t")
-    public long res_pitch2D_height() { return nres_pitch2D_height(address()); }
+    public long res_pitch2D_height() {
+        return nres_pitch2D_height(address());
+    }
 
     /** Sets {@code res.pitch2D.height}. */
     public CUDA_RESOURCE_DESC res_pitch2D_height(@NativeType("size_t") long value) {
@@ -277,7 +303,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code res.pitch2D.pitchInBytes}. */
     @NativeType("size_t")
-    public long res_pitch2D_pitchInBytes() { return nres_pitch2D_pitchInBytes(address()); }
+    public long res_pitch2D_pitchInBytes() {
+        return nres_pitch2D_pitchInBytes(address());
+    }
 
     /** Sets {@code res.pitch2D.pitchInBytes}. */
     public CUDA_RESOURCE_DESC res_pitch2D_pitchInBytes(@NativeType("size_t") long value) {
@@ -287,7 +315,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns a view of {@code res.reserved.reserved}. */
     @NativeType("int[32]")
-    public IntBuffer res_reserved_reserved() { return nres_reserved_reserved(address()); }
+    public IntBuffer res_reserved_reserved() {
+        return nres_reserved_reserved(address());
+    }
 
     /** Copies at most 32 elements to the start of {@code res.reserved.reserved}. */
     public CUDA_RESOURCE_DESC res_reserved_reserved(@NativeType("int[32]") IntBuffer value) {
@@ -296,7 +326,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
     }
 
     /** Returns an element of {@code res.reserved.reserved}. */
-    public int res_reserved_reserved(int index) { return nres_reserved_reserved(address(), index); }
+    public int res_reserved_reserved(int index) {
+        return nres_reserved_reserved(address(), index);
+    }
 
     /** Sets an element of {@code res.reserved.reserved}. */
     public CUDA_RESOURCE_DESC res_reserved_reserved(int index, int value) {
@@ -306,7 +338,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_RESOURCE_DESC flags(@NativeType("unsigned int") int value) {
@@ -395,35 +429,51 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_RESOURCE_DESC mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_RESOURCE_DESC mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_RESOURCE_DESC mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_RESOURCE_DESC mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_RESOURCE_DESC callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_RESOURCE_DESC callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_RESOURCE_DESC callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_RESOURCE_DESC callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -615,14 +665,20 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_RESOURCE_DESC getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_RESOURCE_DESC getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code resType}. */
         @NativeType("CUresourcetype")
-        public int resType() { return nresType(address()); }
+        public int resType() {
+            return nresType(address());
+        }
 
         /** Sets {@code resType}. */
         public Buffer resType(@NativeType("CUresourcetype") int value) {
@@ -632,7 +688,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.array.hArray}. */
         @NativeType("CUarray")
-        public long res_array_hArray() { return nres_array_hArray(address()); }
+        public long res_array_hArray() {
+            return nres_array_hArray(address());
+        }
 
         /** Sets {@code res.array.hArray}. */
         public Buffer res_array_hArray(@NativeType("CUarray") long value) {
@@ -642,7 +700,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.mipmap.hMipmappedArray}. */
         @NativeType("CUmipmappedArray")
-        public long res_mipmap_hMipmappedArray() { return nres_mipmap_hMipmappedArray(address()); }
+        public long res_mipmap_hMipmappedArray() {
+            return nres_mipmap_hMipmappedArray(address());
+        }
 
         /** Sets {@code res.mipmap.hMipmappedArray}. */
         public Buffer res_mipmap_hMipmappedArray(@NativeType("CUmipmappedArray") long value) {
@@ -652,7 +712,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.linear.devPtr}. */
         @NativeType("CUdeviceptr")
-        public long res_linear_devPtr() { return nres_linear_devPtr(address()); }
+        public long res_linear_devPtr() {
+            return nres_linear_devPtr(address());
+        }
 
         /** Sets {@code res.linear.devPtr}. */
         public Buffer res_linear_devPtr(@NativeType("CUdeviceptr") long value) {
@@ -662,7 +724,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.linear.format}. */
         @NativeType("CUarray_format")
-        public int res_linear_format() { return nres_linear_format(address()); }
+        public int res_linear_format() {
+            return nres_linear_format(address());
+        }
 
         /** Sets {@code res.linear.format}. */
         public Buffer res_linear_format(@NativeType("CUarray_format") int value) {
@@ -672,7 +736,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.linear.numChannels}. */
         @NativeType("unsigned int")
-        public int res_linear_numChannels() { return nres_linear_numChannels(address()); }
+        public int res_linear_numChannels() {
+            return nres_linear_numChannels(address());
+        }
 
         /** Sets {@code res.linear.numChannels}. */
         public Buffer res_linear_numChannels(@NativeType("unsigned int") int value) {
@@ -682,7 +748,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.linear.sizeInBytes}. */
         @NativeType("size_t")
-        public long res_linear_sizeInBytes() { return nres_linear_sizeInBytes(address()); }
+        public long res_linear_sizeInBytes() {
+            return nres_linear_sizeInBytes(address());
+        }
 
         /** Sets {@code res.linear.sizeInBytes}. */
         public Buffer res_linear_sizeInBytes(@NativeType("size_t") long value) {
@@ -692,7 +760,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.pitch2D.devPtr}. */
         @NativeType("CUdeviceptr")
-        public long res_pitch2D_devPtr() { return nres_pitch2D_devPtr(address()); }
+        public long res_pitch2D_devPtr() {
+            return nres_pitch2D_devPtr(address());
+        }
 
         /** Sets {@code res.pitch2D.devPtr}. */
         public Buffer res_pitch2D_devPtr(@NativeType("CUdeviceptr") long value) {
@@ -702,7 +772,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.pitch2D.format}. */
         @NativeType("CUarray_format")
-        public int res_pitch2D_format() { return nres_pitch2D_format(address()); }
+        public int res_pitch2D_format() {
+            return nres_pitch2D_format(address());
+        }
 
         /** Sets {@code res.pitch2D.format}. */
         public Buffer res_pitch2D_format(@NativeType("CUarray_format") int value) {
@@ -712,7 +784,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.pitch2D.numChannels}. */
         @NativeType("unsigned int")
-        public int res_pitch2D_numChannels() { return nres_pitch2D_numChannels(address()); }
+        public int res_pitch2D_numChannels() {
+            return nres_pitch2D_numChannels(address());
+        }
 
         /** Sets {@code res.pitch2D.numChannels}. */
         public Buffer res_pitch2D_numChannels(@NativeType("unsigned int") int value) {
@@ -722,7 +796,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.pitch2D.width}. */
         @NativeType("size_t")
-        public long res_pitch2D_width() { return nres_pitch2D_width(address()); }
+        public long res_pitch2D_width() {
+            return nres_pitch2D_width(address());
+        }
 
         /** Sets {@code res.pitch2D.width}. */
         public Buffer res_pitch2D_width(@NativeType("size_t") long value) {
@@ -732,7 +808,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.pitch2D.height}. */
         @NativeType("size_t")
-        public long res_pitch2D_height() { return nres_pitch2D_height(address()); }
+        public long res_pitch2D_height() {
+            return nres_pitch2D_height(address());
+        }
 
         /** Sets {@code res.pitch2D.height}. */
         public Buffer res_pitch2D_height(@NativeType("size_t") long value) {
@@ -742,7 +820,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code res.pitch2D.pitchInBytes}. */
         @NativeType("size_t")
-        public long res_pitch2D_pitchInBytes() { return nres_pitch2D_pitchInBytes(address()); }
+        public long res_pitch2D_pitchInBytes() {
+            return nres_pitch2D_pitchInBytes(address());
+        }
 
         /** Sets {@code res.pitch2D.pitchInBytes}. */
         public Buffer res_pitch2D_pitchInBytes(@NativeType("size_t") long value) {
@@ -752,7 +832,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns a view of {@code res.reserved.reserved}. */
         @NativeType("int[32]")
-        public IntBuffer res_reserved_reserved() { return nres_reserved_reserved(address()); }
+        public IntBuffer res_reserved_reserved() {
+            return nres_reserved_reserved(address());
+        }
 
         /** Copies at most 32 elements to the start of {@code res.reserved.reserved}. */
         public Buffer res_reserved_reserved(@NativeType("int[32]") IntBuffer value) {
@@ -761,7 +843,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
         }
 
         /** Returns an element of {@code res.reserved.reserved}. */
-        public int res_reserved_reserved(int index) { return nres_reserved_reserved(address(), index); }
+        public int res_reserved_reserved(int index) {
+            return nres_reserved_reserved(address(), index);
+        }
 
         /** Sets an element of {@code res.reserved.reserved}. */
         public Buffer res_reserved_reserved(int index, int value) {
@@ -771,7 +855,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {

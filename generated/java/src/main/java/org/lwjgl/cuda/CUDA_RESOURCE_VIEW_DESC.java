@@ -100,11 +100,15 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code format}. */
     @NativeType("CUresourceViewFormat")
-    public int format() { return nformat(address()); }
+    public int format() {
+        return nformat(address());
+    }
 
     /** Sets {@code format}. */
     public CUDA_RESOURCE_VIEW_DESC format(@NativeType("CUresourceViewFormat") int value) {
@@ -114,7 +118,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns {@code width}. */
     @NativeType("size_t")
-    public long width() { return nwidth(address()); }
+    public long width() {
+        return nwidth(address());
+    }
 
     /** Sets {@code width}. */
     public CUDA_RESOURCE_VIEW_DESC width(@NativeType("size_t") long value) {
@@ -124,7 +130,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns {@code height}. */
     @NativeType("size_t")
-    public long height() { return nheight(address()); }
+    public long height() {
+        return nheight(address());
+    }
 
     /** Sets {@code height}. */
     public CUDA_RESOURCE_VIEW_DESC height(@NativeType("size_t") long value) {
@@ -134,7 +142,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns {@code depth}. */
     @NativeType("size_t")
-    public long depth() { return ndepth(address()); }
+    public long depth() {
+        return ndepth(address());
+    }
 
     /** Sets {@code depth}. */
     public CUDA_RESOURCE_VIEW_DESC depth(@NativeType("size_t") long value) {
@@ -144,7 +154,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns {@code firstMipmapLevel}. */
     @NativeType("unsigned int")
-    public int firstMipmapLevel() { return nfirstMipmapLevel(address()); }
+    public int firstMipmapLevel() {
+        return nfirstMipmapLevel(address());
+    }
 
     /** Sets {@code firstMipmapLevel}. */
     public CUDA_RESOURCE_VIEW_DESC firstMipmapLevel(@NativeType("unsigned int") int value) {
@@ -154,7 +166,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns {@code lastMipmapLevel}. */
     @NativeType("unsigned int")
-    public int lastMipmapLevel() { return nlastMipmapLevel(address()); }
+    public int lastMipmapLevel() {
+        return nlastMipmapLevel(address());
+    }
 
     /** Sets {@code lastMipmapLevel}. */
     public CUDA_RESOURCE_VIEW_DESC lastMipmapLevel(@NativeType("unsigned int") int value) {
@@ -164,7 +178,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns {@code firstLayer}. */
     @NativeType("unsigned int")
-    public int firstLayer() { return nfirstLayer(address()); }
+    public int firstLayer() {
+        return nfirstLayer(address());
+    }
 
     /** Sets {@code firstLayer}. */
     public CUDA_RESOURCE_VIEW_DESC firstLayer(@NativeType("unsigned int") int value) {
@@ -174,7 +190,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns {@code lastLayer}. */
     @NativeType("unsigned int")
-    public int lastLayer() { return nlastLayer(address()); }
+    public int lastLayer() {
+        return nlastLayer(address());
+    }
 
     /** Sets {@code lastLayer}. */
     public CUDA_RESOURCE_VIEW_DESC lastLayer(@NativeType("unsigned int") int value) {
@@ -184,7 +202,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
     public CUDA_RESOURCE_VIEW_DESC reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -194,7 +214,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_RESOURCE_VIEW_DESC reserved(int index, @NativeType("unsigned int") int value) {
@@ -328,35 +350,51 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_RESOURCE_VIEW_DESC mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_RESOURCE_VIEW_DESC mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_RESOURCE_VIEW_DESC mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_RESOURCE_VIEW_DESC mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_RESOURCE_VIEW_DESC callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_RESOURCE_VIEW_DESC callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_RESOURCE_VIEW_DESC callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_RESOURCE_VIEW_DESC callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -488,14 +526,20 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_RESOURCE_VIEW_DESC getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_RESOURCE_VIEW_DESC getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code format}. */
         @NativeType("CUresourceViewFormat")
-        public int format() { return nformat(address()); }
+        public int format() {
+            return nformat(address());
+        }
 
         /** Sets {@code format}. */
         public Buffer format(@NativeType("CUresourceViewFormat") int value) {
@@ -505,7 +549,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns {@code width}. */
         @NativeType("size_t")
-        public long width() { return nwidth(address()); }
+        public long width() {
+            return nwidth(address());
+        }
 
         /** Sets {@code width}. */
         public Buffer width(@NativeType("size_t") long value) {
@@ -515,7 +561,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns {@code height}. */
         @NativeType("size_t")
-        public long height() { return nheight(address()); }
+        public long height() {
+            return nheight(address());
+        }
 
         /** Sets {@code height}. */
         public Buffer height(@NativeType("size_t") long value) {
@@ -525,7 +573,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns {@code depth}. */
         @NativeType("size_t")
-        public long depth() { return ndepth(address()); }
+        public long depth() {
+            return ndepth(address());
+        }
 
         /** Sets {@code depth}. */
         public Buffer depth(@NativeType("size_t") long value) {
@@ -535,7 +585,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns {@code firstMipmapLevel}. */
         @NativeType("unsigned int")
-        public int firstMipmapLevel() { return nfirstMipmapLevel(address()); }
+        public int firstMipmapLevel() {
+            return nfirstMipmapLevel(address());
+        }
 
         /** Sets {@code firstMipmapLevel}. */
         public Buffer firstMipmapLevel(@NativeType("unsigned int") int value) {
@@ -545,7 +597,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns {@code lastMipmapLevel}. */
         @NativeType("unsigned int")
-        public int lastMipmapLevel() { return nlastMipmapLevel(address()); }
+        public int lastMipmapLevel() {
+            return nlastMipmapLevel(address());
+        }
 
         /** Sets {@code lastMipmapLevel}. */
         public Buffer lastMipmapLevel(@NativeType("unsigned int") int value) {
@@ -555,7 +609,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns {@code firstLayer}. */
         @NativeType("unsigned int")
-        public int firstLayer() { return nfirstLayer(address()); }
+        public int firstLayer() {
+            return nfirstLayer(address());
+        }
 
         /** Sets {@code firstLayer}. */
         public Buffer firstLayer(@NativeType("unsigned int") int value) {
@@ -565,7 +621,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns {@code lastLayer}. */
         @NativeType("unsigned int")
-        public int lastLayer() { return nlastLayer(address()); }
+        public int lastLayer() {
+            return nlastLayer(address());
+        }
 
         /** Sets {@code lastLayer}. */
         public Buffer lastLayer(@NativeType("unsigned int") int value) {
@@ -575,7 +633,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[16]") IntBuffer value) {
@@ -585,7 +645,9 @@ public class CUDA_RESOURCE_VIEW_DESC extends Struct<CUDA_RESOURCE_VIEW_DESC> imp
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

@@ -106,11 +106,15 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code addressMode}. */
     @NativeType("CUaddress_mode[3]")
-    public IntBuffer addressMode() { return naddressMode(address()); }
+    public IntBuffer addressMode() {
+        return naddressMode(address());
+    }
 
     /** Copies at most 3 elements to the start of {@code addressMode}. */
     public CUDA_TEXTURE_DESC addressMode(@NativeType("CUaddress_mode[3]") IntBuffer value) {
@@ -120,7 +124,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
     /** Returns an element of {@code addressMode}. */
     @NativeType("CUaddress_mode")
-    public int addressMode(int index) { return naddressMode(address(), index); }
+    public int addressMode(int index) {
+        return naddressMode(address(), index);
+    }
 
     /** Sets an element of {@code addressMode}. */
     public CUDA_TEXTURE_DESC addressMode(int index, @NativeType("CUaddress_mode") int value) {
@@ -130,7 +136,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
     /** Returns {@code filterMode}. */
     @NativeType("CUfilter_mode")
-    public int filterMode() { return nfilterMode(address()); }
+    public int filterMode() {
+        return nfilterMode(address());
+    }
 
     /** Sets {@code filterMode}. */
     public CUDA_TEXTURE_DESC filterMode(@NativeType("CUfilter_mode") int value) {
@@ -140,7 +148,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUDA_TEXTURE_DESC flags(@NativeType("unsigned int") int value) {
@@ -150,7 +160,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
     /** Returns {@code maxAnisotropy}. */
     @NativeType("unsigned int")
-    public int maxAnisotropy() { return nmaxAnisotropy(address()); }
+    public int maxAnisotropy() {
+        return nmaxAnisotropy(address());
+    }
 
     /** Sets {@code maxAnisotropy}. */
     public CUDA_TEXTURE_DESC maxAnisotropy(@NativeType("unsigned int") int value) {
@@ -160,7 +172,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
     /** Returns {@code mipmapFilterMode}. */
     @NativeType("CUfilter_mode")
-    public int mipmapFilterMode() { return nmipmapFilterMode(address()); }
+    public int mipmapFilterMode() {
+        return nmipmapFilterMode(address());
+    }
 
     /** Sets {@code mipmapFilterMode}. */
     public CUDA_TEXTURE_DESC mipmapFilterMode(@NativeType("CUfilter_mode") int value) {
@@ -169,7 +183,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     }
 
     /** Returns {@code mipmapLevelBias}. */
-    public float mipmapLevelBias() { return nmipmapLevelBias(address()); }
+    public float mipmapLevelBias() {
+        return nmipmapLevelBias(address());
+    }
 
     /** Sets {@code mipmapLevelBias}. */
     public CUDA_TEXTURE_DESC mipmapLevelBias(float value) {
@@ -178,7 +194,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     }
 
     /** Returns {@code minMipmapLevelClamp}. */
-    public float minMipmapLevelClamp() { return nminMipmapLevelClamp(address()); }
+    public float minMipmapLevelClamp() {
+        return nminMipmapLevelClamp(address());
+    }
 
     /** Sets {@code minMipmapLevelClamp}. */
     public CUDA_TEXTURE_DESC minMipmapLevelClamp(float value) {
@@ -187,7 +205,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     }
 
     /** Returns {@code maxMipmapLevelClamp}. */
-    public float maxMipmapLevelClamp() { return nmaxMipmapLevelClamp(address()); }
+    public float maxMipmapLevelClamp() {
+        return nmaxMipmapLevelClamp(address());
+    }
 
     /** Sets {@code maxMipmapLevelClamp}. */
     public CUDA_TEXTURE_DESC maxMipmapLevelClamp(float value) {
@@ -197,7 +217,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
     /** Returns a view of {@code borderColor}. */
     @NativeType("float[4]")
-    public FloatBuffer borderColor() { return nborderColor(address()); }
+    public FloatBuffer borderColor() {
+        return nborderColor(address());
+    }
 
     /** Copies at most 4 elements to the start of {@code borderColor}. */
     public CUDA_TEXTURE_DESC borderColor(@NativeType("float[4]") FloatBuffer value) {
@@ -206,7 +228,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     }
 
     /** Returns an element of {@code borderColor}. */
-    public float borderColor(int index) { return nborderColor(address(), index); }
+    public float borderColor(int index) {
+        return nborderColor(address(), index);
+    }
 
     /** Sets an element of {@code borderColor}. */
     public CUDA_TEXTURE_DESC borderColor(int index, float value) {
@@ -216,7 +240,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
     /** Returns a view of {@code reserved}. */
     @NativeType("int[12]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 12 elements to the start of {@code reserved}. */
     public CUDA_TEXTURE_DESC reserved(@NativeType("int[12]") IntBuffer value) {
@@ -225,7 +251,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     }
 
     /** Returns an element of {@code reserved}. */
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUDA_TEXTURE_DESC reserved(int index, int value) {
@@ -363,35 +391,51 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_TEXTURE_DESC mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUDA_TEXTURE_DESC mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_TEXTURE_DESC mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUDA_TEXTURE_DESC mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUDA_TEXTURE_DESC callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUDA_TEXTURE_DESC callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUDA_TEXTURE_DESC callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUDA_TEXTURE_DESC callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -553,14 +597,20 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUDA_TEXTURE_DESC getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUDA_TEXTURE_DESC getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code addressMode}. */
         @NativeType("CUaddress_mode[3]")
-        public IntBuffer addressMode() { return naddressMode(address()); }
+        public IntBuffer addressMode() {
+            return naddressMode(address());
+        }
 
         /** Copies at most 3 elements to the start of {@code addressMode}. */
         public Buffer addressMode(@NativeType("CUaddress_mode[3]") IntBuffer value) {
@@ -570,7 +620,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
         /** Returns an element of {@code addressMode}. */
         @NativeType("CUaddress_mode")
-        public int addressMode(int index) { return naddressMode(address(), index); }
+        public int addressMode(int index) {
+            return naddressMode(address(), index);
+        }
 
         /** Sets an element of {@code addressMode}. */
         public Buffer addressMode(int index, @NativeType("CUaddress_mode") int value) {
@@ -580,7 +632,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
         /** Returns {@code filterMode}. */
         @NativeType("CUfilter_mode")
-        public int filterMode() { return nfilterMode(address()); }
+        public int filterMode() {
+            return nfilterMode(address());
+        }
 
         /** Sets {@code filterMode}. */
         public Buffer filterMode(@NativeType("CUfilter_mode") int value) {
@@ -590,7 +644,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -600,7 +656,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
         /** Returns {@code maxAnisotropy}. */
         @NativeType("unsigned int")
-        public int maxAnisotropy() { return nmaxAnisotropy(address()); }
+        public int maxAnisotropy() {
+            return nmaxAnisotropy(address());
+        }
 
         /** Sets {@code maxAnisotropy}. */
         public Buffer maxAnisotropy(@NativeType("unsigned int") int value) {
@@ -610,7 +668,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
         /** Returns {@code mipmapFilterMode}. */
         @NativeType("CUfilter_mode")
-        public int mipmapFilterMode() { return nmipmapFilterMode(address()); }
+        public int mipmapFilterMode() {
+            return nmipmapFilterMode(address());
+        }
 
         /** Sets {@code mipmapFilterMode}. */
         public Buffer mipmapFilterMode(@NativeType("CUfilter_mode") int value) {
@@ -619,7 +679,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         }
 
         /** Returns {@code mipmapLevelBias}. */
-        public float mipmapLevelBias() { return nmipmapLevelBias(address()); }
+        public float mipmapLevelBias() {
+            return nmipmapLevelBias(address());
+        }
 
         /** Sets {@code mipmapLevelBias}. */
         public Buffer mipmapLevelBias(float value) {
@@ -628,7 +690,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         }
 
         /** Returns {@code minMipmapLevelClamp}. */
-        public float minMipmapLevelClamp() { return nminMipmapLevelClamp(address()); }
+        public float minMipmapLevelClamp() {
+            return nminMipmapLevelClamp(address());
+        }
 
         /** Sets {@code minMipmapLevelClamp}. */
         public Buffer minMipmapLevelClamp(float value) {
@@ -637,7 +701,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         }
 
         /** Returns {@code maxMipmapLevelClamp}. */
-        public float maxMipmapLevelClamp() { return nmaxMipmapLevelClamp(address()); }
+        public float maxMipmapLevelClamp() {
+            return nmaxMipmapLevelClamp(address());
+        }
 
         /** Sets {@code maxMipmapLevelClamp}. */
         public Buffer maxMipmapLevelClamp(float value) {
@@ -647,7 +713,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
         /** Returns a view of {@code borderColor}. */
         @NativeType("float[4]")
-        public FloatBuffer borderColor() { return nborderColor(address()); }
+        public FloatBuffer borderColor() {
+            return nborderColor(address());
+        }
 
         /** Copies at most 4 elements to the start of {@code borderColor}. */
         public Buffer borderColor(@NativeType("float[4]") FloatBuffer value) {
@@ -656,7 +724,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         }
 
         /** Returns an element of {@code borderColor}. */
-        public float borderColor(int index) { return nborderColor(address(), index); }
+        public float borderColor(int index) {
+            return nborderColor(address(), index);
+        }
 
         /** Sets an element of {@code borderColor}. */
         public Buffer borderColor(int index, float value) {
@@ -666,7 +736,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
 
         /** Returns a view of {@code reserved}. */
         @NativeType("int[12]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 12 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("int[12]") IntBuffer value) {
@@ -675,7 +747,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         }
 
         /** Returns an element of {@code reserved}. */
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, int value) {

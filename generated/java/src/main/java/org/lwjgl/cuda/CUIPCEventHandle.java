@@ -64,11 +64,15 @@ public class CUIPCEventHandle extends Struct<CUIPCEventHandle> implements Native
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code reserved}. */
     @NativeType("char[64]")
-    public ByteBuffer reserved() { return nreserved(address()); }
+    public ByteBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 64 elements to the start of {@code reserved}. */
     public CUIPCEventHandle reserved(@NativeType("char[64]") ByteBuffer value) {
@@ -78,7 +82,9 @@ public class CUIPCEventHandle extends Struct<CUIPCEventHandle> implements Native
 
     /** Returns an element of {@code reserved}. */
     @NativeType("char")
-    public byte reserved(int index) { return nreserved(address(), index); }
+    public byte reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUIPCEventHandle reserved(int index, @NativeType("char") byte value) {
@@ -167,35 +173,51 @@ public class CUIPCEventHandle extends Struct<CUIPCEventHandle> implements Native
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUIPCEventHandle mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUIPCEventHandle mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUIPCEventHandle mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUIPCEventHandle mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUIPCEventHandle callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUIPCEventHandle callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUIPCEventHandle callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUIPCEventHandle callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -247,14 +269,20 @@ public class CUIPCEventHandle extends Struct<CUIPCEventHandle> implements Native
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUIPCEventHandle getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUIPCEventHandle getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code reserved}. */
         @NativeType("char[64]")
-        public ByteBuffer reserved() { return nreserved(address()); }
+        public ByteBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 64 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("char[64]") ByteBuffer value) {
@@ -264,7 +292,9 @@ public class CUIPCEventHandle extends Struct<CUIPCEventHandle> implements Native
 
         /** Returns an element of {@code reserved}. */
         @NativeType("char")
-        public byte reserved(int index) { return nreserved(address(), index); }
+        public byte reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("char") byte value) {

@@ -80,11 +80,15 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code smCount}. */
     @NativeType("unsigned int")
-    public int smCount() { return nsmCount(address()); }
+    public int smCount() {
+        return nsmCount(address());
+    }
 
     /** Sets {@code smCount}. */
     public CU_DEV_SM_RESOURCE_GROUP_PARAMS smCount(@NativeType("unsigned int") int value) {
@@ -94,7 +98,9 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
 
     /** Returns {@code coscheduledSmCount}. */
     @NativeType("unsigned int")
-    public int coscheduledSmCount() { return ncoscheduledSmCount(address()); }
+    public int coscheduledSmCount() {
+        return ncoscheduledSmCount(address());
+    }
 
     /** Sets {@code coscheduledSmCount}. */
     public CU_DEV_SM_RESOURCE_GROUP_PARAMS coscheduledSmCount(@NativeType("unsigned int") int value) {
@@ -104,7 +110,9 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
 
     /** Returns {@code preferredCoscheduledSmCount}. */
     @NativeType("unsigned int")
-    public int preferredCoscheduledSmCount() { return npreferredCoscheduledSmCount(address()); }
+    public int preferredCoscheduledSmCount() {
+        return npreferredCoscheduledSmCount(address());
+    }
 
     /** Sets {@code preferredCoscheduledSmCount}. */
     public CU_DEV_SM_RESOURCE_GROUP_PARAMS preferredCoscheduledSmCount(@NativeType("unsigned int") int value) {
@@ -114,7 +122,9 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CU_DEV_SM_RESOURCE_GROUP_PARAMS flags(@NativeType("unsigned int") int value) {
@@ -124,7 +134,9 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
 
     /** Returns {@code localityDomainId}. Since CUDA 13.4. */
     @NativeType("unsigned int")
-    public int localityDomainId() { return nlocalityDomainId(address()); }
+    public int localityDomainId() {
+        return nlocalityDomainId(address());
+    }
 
     /** Sets {@code localityDomainId}. Since CUDA 13.4. */
     public CU_DEV_SM_RESOURCE_GROUP_PARAMS localityDomainId(@NativeType("unsigned int") int value) {
@@ -321,14 +333,20 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CU_DEV_SM_RESOURCE_GROUP_PARAMS getElementFactory() { return ELEMENT_FACTORY; }
+        protected CU_DEV_SM_RESOURCE_GROUP_PARAMS getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code smCount}. */
         @NativeType("unsigned int")
-        public int smCount() { return nsmCount(address()); }
+        public int smCount() {
+            return nsmCount(address());
+        }
 
         /** Sets {@code smCount}. */
         public Buffer smCount(@NativeType("unsigned int") int value) {
@@ -338,7 +356,9 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
 
         /** Returns {@code coscheduledSmCount}. */
         @NativeType("unsigned int")
-        public int coscheduledSmCount() { return ncoscheduledSmCount(address()); }
+        public int coscheduledSmCount() {
+            return ncoscheduledSmCount(address());
+        }
 
         /** Sets {@code coscheduledSmCount}. */
         public Buffer coscheduledSmCount(@NativeType("unsigned int") int value) {
@@ -348,7 +368,9 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
 
         /** Returns {@code preferredCoscheduledSmCount}. */
         @NativeType("unsigned int")
-        public int preferredCoscheduledSmCount() { return npreferredCoscheduledSmCount(address()); }
+        public int preferredCoscheduledSmCount() {
+            return npreferredCoscheduledSmCount(address());
+        }
 
         /** Sets {@code preferredCoscheduledSmCount}. */
         public Buffer preferredCoscheduledSmCount(@NativeType("unsigned int") int value) {
@@ -358,7 +380,9 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -368,7 +392,9 @@ public class CU_DEV_SM_RESOURCE_GROUP_PARAMS extends Struct<CU_DEV_SM_RESOURCE_G
 
         /** Returns {@code localityDomainId}. */
         @NativeType("unsigned int")
-        public int localityDomainId() { return nlocalityDomainId(address()); }
+        public int localityDomainId() {
+            return nlocalityDomainId(address());
+        }
 
         /** Sets {@code localityDomainId}. */
         public Buffer localityDomainId(@NativeType("unsigned int") int value) {

@@ -82,11 +82,15 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code base_ptr}. */
     @NativeType("void *")
-    public long base_ptr() { return nbase_ptr(address()); }
+    public long base_ptr() {
+        return nbase_ptr(address());
+    }
 
     /** Sets {@code base_ptr}. */
     public CUaccessPolicyWindow base_ptr(@NativeType("void *") long value) {
@@ -96,7 +100,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
 
     /** Returns the address in {@code base_ptr}. */
     @NativeType("void *")
-    public long base_ptrAddress() { return nbase_ptrAddress(address()); }
+    public long base_ptrAddress() {
+        return nbase_ptrAddress(address());
+    }
 
     /** Sets the address in {@code base_ptr}. */
     public CUaccessPolicyWindow base_ptrAddress(@NativeType("void *") long value) {
@@ -106,7 +112,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
 
     /** Returns {@code num_bytes}. */
     @NativeType("size_t")
-    public long num_bytes() { return nnum_bytes(address()); }
+    public long num_bytes() {
+        return nnum_bytes(address());
+    }
 
     /** Sets {@code num_bytes}. */
     public CUaccessPolicyWindow num_bytes(@NativeType("size_t") long value) {
@@ -115,7 +123,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
     }
 
     /** Returns {@code hitRatio}. */
-    public float hitRatio() { return nhitRatio(address()); }
+    public float hitRatio() {
+        return nhitRatio(address());
+    }
 
     /** Sets {@code hitRatio}. */
     public CUaccessPolicyWindow hitRatio(float value) {
@@ -125,7 +135,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
 
     /** Returns {@code hitProp}. */
     @NativeType("CUaccessProperty")
-    public int hitProp() { return nhitProp(address()); }
+    public int hitProp() {
+        return nhitProp(address());
+    }
 
     /** Sets {@code hitProp}. */
     public CUaccessPolicyWindow hitProp(@NativeType("CUaccessProperty") int value) {
@@ -135,7 +147,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
 
     /** Returns {@code missProp}. */
     @NativeType("CUaccessProperty")
-    public int missProp() { return nmissProp(address()); }
+    public int missProp() {
+        return nmissProp(address());
+    }
 
     /** Sets {@code missProp}. */
     public CUaccessPolicyWindow missProp(@NativeType("CUaccessProperty") int value) {
@@ -327,14 +341,20 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUaccessPolicyWindow getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUaccessPolicyWindow getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code base_ptr}. */
         @NativeType("void *")
-        public long base_ptr() { return nbase_ptr(address()); }
+        public long base_ptr() {
+            return nbase_ptr(address());
+        }
 
         /** Sets {@code base_ptr}. */
         public Buffer base_ptr(@NativeType("void *") long value) {
@@ -344,7 +364,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
 
         /** Returns the address in {@code base_ptr}. */
         @NativeType("void *")
-        public long base_ptrAddress() { return nbase_ptrAddress(address()); }
+        public long base_ptrAddress() {
+            return nbase_ptrAddress(address());
+        }
 
         /** Sets the address in {@code base_ptr}. */
         public Buffer base_ptrAddress(@NativeType("void *") long value) {
@@ -354,7 +376,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
 
         /** Returns {@code num_bytes}. */
         @NativeType("size_t")
-        public long num_bytes() { return nnum_bytes(address()); }
+        public long num_bytes() {
+            return nnum_bytes(address());
+        }
 
         /** Sets {@code num_bytes}. */
         public Buffer num_bytes(@NativeType("size_t") long value) {
@@ -363,7 +387,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
         }
 
         /** Returns {@code hitRatio}. */
-        public float hitRatio() { return nhitRatio(address()); }
+        public float hitRatio() {
+            return nhitRatio(address());
+        }
 
         /** Sets {@code hitRatio}. */
         public Buffer hitRatio(float value) {
@@ -373,7 +399,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
 
         /** Returns {@code hitProp}. */
         @NativeType("CUaccessProperty")
-        public int hitProp() { return nhitProp(address()); }
+        public int hitProp() {
+            return nhitProp(address());
+        }
 
         /** Sets {@code hitProp}. */
         public Buffer hitProp(@NativeType("CUaccessProperty") int value) {
@@ -383,7 +411,9 @@ public class CUaccessPolicyWindow extends Struct<CUaccessPolicyWindow> implement
 
         /** Returns {@code missProp}. */
         @NativeType("CUaccessProperty")
-        public int missProp() { return nmissProp(address()); }
+        public int missProp() {
+            return nmissProp(address());
+        }
 
         /** Sets {@code missProp}. */
         public Buffer missProp(@NativeType("CUaccessProperty") int value) {

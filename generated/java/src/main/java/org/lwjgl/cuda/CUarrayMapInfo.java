@@ -178,11 +178,15 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code resourceType}. */
     @NativeType("CUresourcetype")
-    public int resourceType() { return nresourceType(address()); }
+    public int resourceType() {
+        return nresourceType(address());
+    }
 
     /** Sets {@code resourceType}. */
     public CUarrayMapInfo resourceType(@NativeType("CUresourcetype") int value) {
@@ -192,7 +196,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code resource.mipmap}. */
     @NativeType("CUmipmappedArray")
-    public long resource_mipmap() { return nresource_mipmap(address()); }
+    public long resource_mipmap() {
+        return nresource_mipmap(address());
+    }
 
     /** Sets {@code resource.mipmap}. */
     public CUarrayMapInfo resource_mipmap(@NativeType("CUmipmappedArray") long value) {
@@ -202,7 +208,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code resource.array}. */
     @NativeType("CUarray")
-    public long resource_array() { return nresource_array(address()); }
+    public long resource_array() {
+        return nresource_array(address());
+    }
 
     /** Sets {@code resource.array}. */
     public CUarrayMapInfo resource_array(@NativeType("CUarray") long value) {
@@ -212,7 +220,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresourceType}. */
     @NativeType("CUarraySparseSubresourceType")
-    public int subresourceType() { return nsubresourceType(address()); }
+    public int subresourceType() {
+        return nsubresourceType(address());
+    }
 
     /** Sets {@code subresourceType}. */
     public CUarrayMapInfo subresourceType(@NativeType("CUarraySparseSubresourceType") int value) {
@@ -222,7 +232,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.sparseLevel.level}. */
     @NativeType("unsigned int")
-    public int subresource_sparseLevel_level() { return nsubresource_sparseLevel_level(address()); }
+    public int subresource_sparseLevel_level() {
+        return nsubresource_sparseLevel_level(address());
+    }
 
     /** Sets {@code subresource.sparseLevel.level}. */
     public CUarrayMapInfo subresource_sparseLevel_level(@NativeType("unsigned int") int value) {
@@ -232,7 +244,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.sparseLevel.layer}. */
     @NativeType("unsigned int")
-    public int subresource_sparseLevel_layer() { return nsubresource_sparseLevel_layer(address()); }
+    public int subresource_sparseLevel_layer() {
+        return nsubresource_sparseLevel_layer(address());
+    }
 
     /** Sets {@code subresource.sparseLevel.layer}. */
     public CUarrayMapInfo subresource_sparseLevel_layer(@NativeType("unsigned int") int value) {
@@ -242,7 +256,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.sparseLevel.offsetX}. */
     @NativeType("unsigned int")
-    public int subresource_sparseLevel_offsetX() { return nsubresource_sparseLevel_offsetX(address()); }
+    public int subresource_sparseLevel_offsetX() {
+        return nsubresource_sparseLevel_offsetX(address());
+    }
 
     /** Sets {@code subresource.sparseLevel.offsetX}. */
     public CUarrayMapInfo subresource_sparseLevel_offsetX(@NativeType("unsigned int") int value) {
@@ -252,7 +268,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.sparseLevel.offsetY}. */
     @NativeType("unsigned int")
-    public int subresource_sparseLevel_offsetY() { return nsubresource_sparseLevel_offsetY(address()); }
+    public int subresource_sparseLevel_offsetY() {
+        return nsubresource_sparseLevel_offsetY(address());
+    }
 
     /** Sets {@code subresource.sparseLevel.offsetY}. */
     public CUarrayMapInfo subresource_sparseLevel_offsetY(@NativeType("unsigned int") int value) {
@@ -262,7 +280,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.sparseLevel.offsetZ}. */
     @NativeType("unsigned int")
-    public int subresource_sparseLevel_offsetZ() { return nsubresource_sparseLevel_offsetZ(address()); }
+    public int subresource_sparseLevel_offsetZ() {
+        return nsubresource_sparseLevel_offsetZ(address());
+    }
 
     /** Sets {@code subresource.sparseLevel.offsetZ}. */
     public CUarrayMapInfo subresource_sparseLevel_offsetZ(@NativeType("unsigned int") int value) {
@@ -272,7 +292,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.sparseLevel.extentWidth}. */
     @NativeType("unsigned int")
-    public int subresource_sparseLevel_extentWidth() { return nsubresource_sparseLevel_extentWidth(address()); }
+    public int subresource_sparseLevel_extentWidth() {
+        return nsubresource_sparseLevel_extentWidth(address());
+    }
 
     /** Sets {@code subresource.sparseLevel.extentWidth}. */
     public CUarrayMapInfo subresource_sparseLevel_extentWidth(@NativeType("unsigned int") int value) {
@@ -282,7 +304,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.sparseLevel.extentHeight}. */
     @NativeType("unsigned int")
-    public int subresource_sparseLevel_extentHeight() { return nsubresource_sparseLevel_extentHeight(address()); }
+    public int subresource_sparseLevel_extentHeight() {
+        return nsubresource_sparseLevel_extentHeight(address());
+    }
 
     /** Sets {@code subresource.sparseLevel.extentHeight}. */
     public CUarrayMapInfo subresource_sparseLevel_extentHeight(@NativeType("unsigned int") int value) {
@@ -292,7 +316,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.sparseLevel.extentDepth}. */
     @NativeType("unsigned int")
-    public int subresource_sparseLevel_extentDepth() { return nsubresource_sparseLevel_extentDepth(address()); }
+    public int subresource_sparseLevel_extentDepth() {
+        return nsubresource_sparseLevel_extentDepth(address());
+    }
 
     /** Sets {@code subresource.sparseLevel.extentDepth}. */
     public CUarrayMapInfo subresource_sparseLevel_extentDepth(@NativeType("unsigned int") int value) {
@@ -302,7 +328,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.miptail.layer}. */
     @NativeType("unsigned int")
-    public int subresource_miptail_layer() { return nsubresource_miptail_layer(address()); }
+    public int subresource_miptail_layer() {
+        return nsubresource_miptail_layer(address());
+    }
 
     /** Sets {@code subresource.miptail.layer}. */
     public CUarrayMapInfo subresource_miptail_layer(@NativeType("unsigned int") int value) {
@@ -312,7 +340,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.miptail.offset}. */
     @NativeType("unsigned long long")
-    public long subresource_miptail_offset() { return nsubresource_miptail_offset(address()); }
+    public long subresource_miptail_offset() {
+        return nsubresource_miptail_offset(address());
+    }
 
     /** Sets {@code subresource.miptail.offset}. */
     public CUarrayMapInfo subresource_miptail_offset(@NativeType("unsigned long long") long value) {
@@ -322,7 +352,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code subresource.miptail.size}. */
     @NativeType("unsigned long long")
-    public long subresource_miptail_size() { return nsubresource_miptail_size(address()); }
+    public long subresource_miptail_size() {
+        return nsubresource_miptail_size(address());
+    }
 
     /** Sets {@code subresource.miptail.size}. */
     public CUarrayMapInfo subresource_miptail_size(@NativeType("unsigned long long") long value) {
@@ -332,7 +364,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code memOperationType}. */
     @NativeType("CUmemOperationType")
-    public int memOperationType() { return nmemOperationType(address()); }
+    public int memOperationType() {
+        return nmemOperationType(address());
+    }
 
     /** Sets {@code memOperationType}. */
     public CUarrayMapInfo memOperationType(@NativeType("CUmemOperationType") int value) {
@@ -342,7 +376,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code memHandleType}. */
     @NativeType("CUmemHandleType")
-    public int memHandleType() { return nmemHandleType(address()); }
+    public int memHandleType() {
+        return nmemHandleType(address());
+    }
 
     /** Sets {@code memHandleType}. */
     public CUarrayMapInfo memHandleType(@NativeType("CUmemHandleType") int value) {
@@ -352,7 +388,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code memHandle.memHandle}. */
     @NativeType("CUmemGenericAllocationHandle")
-    public long memHandle_memHandle() { return nmemHandle_memHandle(address()); }
+    public long memHandle_memHandle() {
+        return nmemHandle_memHandle(address());
+    }
 
     /** Sets {@code memHandle.memHandle}. */
     public CUarrayMapInfo memHandle_memHandle(@NativeType("CUmemGenericAllocationHandle") long value) {
@@ -362,7 +400,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code offset}. */
     @NativeType("unsigned long long")
-    public long offset() { return noffset(address()); }
+    public long offset() {
+        return noffset(address());
+    }
 
     /** Sets {@code offset}. */
     public CUarrayMapInfo offset(@NativeType("unsigned long long") long value) {
@@ -372,7 +412,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code deviceBitMask}. */
     @NativeType("unsigned int")
-    public int deviceBitMask() { return ndeviceBitMask(address()); }
+    public int deviceBitMask() {
+        return ndeviceBitMask(address());
+    }
 
     /** Sets {@code deviceBitMask}. */
     public CUarrayMapInfo deviceBitMask(@NativeType("unsigned int") int value) {
@@ -382,7 +424,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUarrayMapInfo flags(@NativeType("unsigned int") int value) {
@@ -392,7 +436,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[2]")
-    public IntBuffer reserved() { return nreserved(address()); }
+    public IntBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 2 elements to the start of {@code reserved}. */
     public CUarrayMapInfo reserved(@NativeType("unsigned int[2]") IntBuffer value) {
@@ -402,7 +448,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned int")
-    public int reserved(int index) { return nreserved(address(), index); }
+    public int reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUarrayMapInfo reserved(int index, @NativeType("unsigned int") int value) {
@@ -749,14 +797,20 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUarrayMapInfo getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUarrayMapInfo getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code resourceType}. */
         @NativeType("CUresourcetype")
-        public int resourceType() { return nresourceType(address()); }
+        public int resourceType() {
+            return nresourceType(address());
+        }
 
         /** Sets {@code resourceType}. */
         public Buffer resourceType(@NativeType("CUresourcetype") int value) {
@@ -766,7 +820,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code resource.mipmap}. */
         @NativeType("CUmipmappedArray")
-        public long resource_mipmap() { return nresource_mipmap(address()); }
+        public long resource_mipmap() {
+            return nresource_mipmap(address());
+        }
 
         /** Sets {@code resource.mipmap}. */
         public Buffer resource_mipmap(@NativeType("CUmipmappedArray") long value) {
@@ -776,7 +832,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code resource.array}. */
         @NativeType("CUarray")
-        public long resource_array() { return nresource_array(address()); }
+        public long resource_array() {
+            return nresource_array(address());
+        }
 
         /** Sets {@code resource.array}. */
         public Buffer resource_array(@NativeType("CUarray") long value) {
@@ -786,7 +844,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresourceType}. */
         @NativeType("CUarraySparseSubresourceType")
-        public int subresourceType() { return nsubresourceType(address()); }
+        public int subresourceType() {
+            return nsubresourceType(address());
+        }
 
         /** Sets {@code subresourceType}. */
         public Buffer subresourceType(@NativeType("CUarraySparseSubresourceType") int value) {
@@ -796,7 +856,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.sparseLevel.level}. */
         @NativeType("unsigned int")
-        public int subresource_sparseLevel_level() { return nsubresource_sparseLevel_level(address()); }
+        public int subresource_sparseLevel_level() {
+            return nsubresource_sparseLevel_level(address());
+        }
 
         /** Sets {@code subresource.sparseLevel.level}. */
         public Buffer subresource_sparseLevel_level(@NativeType("unsigned int") int value) {
@@ -806,7 +868,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.sparseLevel.layer}. */
         @NativeType("unsigned int")
-        public int subresource_sparseLevel_layer() { return nsubresource_sparseLevel_layer(address()); }
+        public int subresource_sparseLevel_layer() {
+            return nsubresource_sparseLevel_layer(address());
+        }
 
         /** Sets {@code subresource.sparseLevel.layer}. */
         public Buffer subresource_sparseLevel_layer(@NativeType("unsigned int") int value) {
@@ -816,7 +880,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.sparseLevel.offsetX}. */
         @NativeType("unsigned int")
-        public int subresource_sparseLevel_offsetX() { return nsubresource_sparseLevel_offsetX(address()); }
+        public int subresource_sparseLevel_offsetX() {
+            return nsubresource_sparseLevel_offsetX(address());
+        }
 
         /** Sets {@code subresource.sparseLevel.offsetX}. */
         public Buffer subresource_sparseLevel_offsetX(@NativeType("unsigned int") int value) {
@@ -826,7 +892,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.sparseLevel.offsetY}. */
         @NativeType("unsigned int")
-        public int subresource_sparseLevel_offsetY() { return nsubresource_sparseLevel_offsetY(address()); }
+        public int subresource_sparseLevel_offsetY() {
+            return nsubresource_sparseLevel_offsetY(address());
+        }
 
         /** Sets {@code subresource.sparseLevel.offsetY}. */
         public Buffer subresource_sparseLevel_offsetY(@NativeType("unsigned int") int value) {
@@ -836,7 +904,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.sparseLevel.offsetZ}. */
         @NativeType("unsigned int")
-        public int subresource_sparseLevel_offsetZ() { return nsubresource_sparseLevel_offsetZ(address()); }
+        public int subresource_sparseLevel_offsetZ() {
+            return nsubresource_sparseLevel_offsetZ(address());
+        }
 
         /** Sets {@code subresource.sparseLevel.offsetZ}. */
         public Buffer subresource_sparseLevel_offsetZ(@NativeType("unsigned int") int value) {
@@ -846,7 +916,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.sparseLevel.extentWidth}. */
         @NativeType("unsigned int")
-        public int subresource_sparseLevel_extentWidth() { return nsubresource_sparseLevel_extentWidth(address()); }
+        public int subresource_sparseLevel_extentWidth() {
+            return nsubresource_sparseLevel_extentWidth(address());
+        }
 
         /** Sets {@code subresource.sparseLevel.extentWidth}. */
         public Buffer subresource_sparseLevel_extentWidth(@NativeType("unsigned int") int value) {
@@ -856,7 +928,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.sparseLevel.extentHeight}. */
         @NativeType("unsigned int")
-        public int subresource_sparseLevel_extentHeight() { return nsubresource_sparseLevel_extentHeight(address()); }
+        public int subresource_sparseLevel_extentHeight() {
+            return nsubresource_sparseLevel_extentHeight(address());
+        }
 
         /** Sets {@code subresource.sparseLevel.extentHeight}. */
         public Buffer subresource_sparseLevel_extentHeight(@NativeType("unsigned int") int value) {
@@ -866,7 +940,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.sparseLevel.extentDepth}. */
         @NativeType("unsigned int")
-        public int subresource_sparseLevel_extentDepth() { return nsubresource_sparseLevel_extentDepth(address()); }
+        public int subresource_sparseLevel_extentDepth() {
+            return nsubresource_sparseLevel_extentDepth(address());
+        }
 
         /** Sets {@code subresource.sparseLevel.extentDepth}. */
         public Buffer subresource_sparseLevel_extentDepth(@NativeType("unsigned int") int value) {
@@ -876,7 +952,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.miptail.layer}. */
         @NativeType("unsigned int")
-        public int subresource_miptail_layer() { return nsubresource_miptail_layer(address()); }
+        public int subresource_miptail_layer() {
+            return nsubresource_miptail_layer(address());
+        }
 
         /** Sets {@code subresource.miptail.layer}. */
         public Buffer subresource_miptail_layer(@NativeType("unsigned int") int value) {
@@ -886,7 +964,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.miptail.offset}. */
         @NativeType("unsigned long long")
-        public long subresource_miptail_offset() { return nsubresource_miptail_offset(address()); }
+        public long subresource_miptail_offset() {
+            return nsubresource_miptail_offset(address());
+        }
 
         /** Sets {@code subresource.miptail.offset}. */
         public Buffer subresource_miptail_offset(@NativeType("unsigned long long") long value) {
@@ -896,7 +976,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code subresource.miptail.size}. */
         @NativeType("unsigned long long")
-        public long subresource_miptail_size() { return nsubresource_miptail_size(address()); }
+        public long subresource_miptail_size() {
+            return nsubresource_miptail_size(address());
+        }
 
         /** Sets {@code subresource.miptail.size}. */
         public Buffer subresource_miptail_size(@NativeType("unsigned long long") long value) {
@@ -906,7 +988,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code memOperationType}. */
         @NativeType("CUmemOperationType")
-        public int memOperationType() { return nmemOperationType(address()); }
+        public int memOperationType() {
+            return nmemOperationType(address());
+        }
 
         /** Sets {@code memOperationType}. */
         public Buffer memOperationType(@NativeType("CUmemOperationType") int value) {
@@ -916,7 +1000,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code memHandleType}. */
         @NativeType("CUmemHandleType")
-        public int memHandleType() { return nmemHandleType(address()); }
+        public int memHandleType() {
+            return nmemHandleType(address());
+        }
 
         /** Sets {@code memHandleType}. */
         public Buffer memHandleType(@NativeType("CUmemHandleType") int value) {
@@ -926,7 +1012,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code memHandle.memHandle}. */
         @NativeType("CUmemGenericAllocationHandle")
-        public long memHandle_memHandle() { return nmemHandle_memHandle(address()); }
+        public long memHandle_memHandle() {
+            return nmemHandle_memHandle(address());
+        }
 
         /** Sets {@code memHandle.memHandle}. */
         public Buffer memHandle_memHandle(@NativeType("CUmemGenericAllocationHandle") long value) {
@@ -936,7 +1024,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code offset}. */
         @NativeType("unsigned long long")
-        public long offset() { return noffset(address()); }
+        public long offset() {
+            return noffset(address());
+        }
 
         /** Sets {@code offset}. */
         public Buffer offset(@NativeType("unsigned long long") long value) {
@@ -946,7 +1036,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code deviceBitMask}. */
         @NativeType("unsigned int")
-        public int deviceBitMask() { return ndeviceBitMask(address()); }
+        public int deviceBitMask() {
+            return ndeviceBitMask(address());
+        }
 
         /** Sets {@code deviceBitMask}. */
         public Buffer deviceBitMask(@NativeType("unsigned int") int value) {
@@ -956,7 +1048,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -966,7 +1060,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[2]")
-        public IntBuffer reserved() { return nreserved(address()); }
+        public IntBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 2 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned int[2]") IntBuffer value) {
@@ -976,7 +1072,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned int")
-        public int reserved(int index) { return nreserved(address(), index); }
+        public int reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned int") int value) {

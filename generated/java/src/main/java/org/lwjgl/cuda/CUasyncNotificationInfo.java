@@ -78,11 +78,15 @@ public class CUasyncNotificationInfo extends Struct<CUasyncNotificationInfo> imp
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUasyncNotificationType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUasyncNotificationInfo type(@NativeType("CUasyncNotificationType") int value) {
@@ -92,7 +96,9 @@ public class CUasyncNotificationInfo extends Struct<CUasyncNotificationInfo> imp
 
     /** Returns {@code info.overBudget.bytesOverBudget}. */
     @NativeType("unsigned long long")
-    public long info_overBudget_bytesOverBudget() { return ninfo_overBudget_bytesOverBudget(address()); }
+    public long info_overBudget_bytesOverBudget() {
+        return ninfo_overBudget_bytesOverBudget(address());
+    }
 
     /** Sets {@code info.overBudget.bytesOverBudget}. */
     public CUasyncNotificationInfo info_overBudget_bytesOverBudget(@NativeType("unsigned long long") long value) {
@@ -229,14 +235,20 @@ public class CUasyncNotificationInfo extends Struct<CUasyncNotificationInfo> imp
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUasyncNotificationInfo getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUasyncNotificationInfo getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUasyncNotificationType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUasyncNotificationType") int value) {
@@ -246,7 +258,9 @@ public class CUasyncNotificationInfo extends Struct<CUasyncNotificationInfo> imp
 
         /** Returns {@code info.overBudget.bytesOverBudget}. */
         @NativeType("unsigned long long")
-        public long info_overBudget_bytesOverBudget() { return ninfo_overBudget_bytesOverBudget(address()); }
+        public long info_overBudget_bytesOverBudget() {
+            return ninfo_overBudget_bytesOverBudget(address());
+        }
 
         /** Sets {@code info.overBudget.bytesOverBudget}. */
         public Buffer info_overBudget_bytesOverBudget(@NativeType("unsigned long long") long value) {

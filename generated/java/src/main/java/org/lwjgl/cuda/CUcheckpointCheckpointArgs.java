@@ -66,11 +66,15 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of what {@code customStorageInfo_out} points to. Since CUDA 13.4. */
     @NativeType("CUcheckpointCustomStorageInfo **")
-    public @Nullable PointerBuffer customStorageInfo_out() { return ncustomStorageInfo_out(address()); }
+    public @Nullable PointerBuffer customStorageInfo_out() {
+        return ncustomStorageInfo_out(address());
+    }
 
     /** Points {@code customStorageInfo_out} to {@code value}. Since CUDA 13.4. */
     public CUcheckpointCheckpointArgs customStorageInfo_out(@NativeType("CUcheckpointCustomStorageInfo **") @Nullable PointerBuffer value) {
@@ -80,7 +84,9 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
 
     /** Returns the address in {@code customStorageInfo_out}. Since CUDA 13.4. */
     @NativeType("CUcheckpointCustomStorageInfo **")
-    public long customStorageInfo_outAddress() { return ncustomStorageInfo_outAddress(address()); }
+    public long customStorageInfo_outAddress() {
+        return ncustomStorageInfo_outAddress(address());
+    }
 
     /** Sets the address in {@code customStorageInfo_out}. Since CUDA 13.4. */
     public CUcheckpointCheckpointArgs customStorageInfo_outAddress(@NativeType("CUcheckpointCustomStorageInfo **") long value) {
@@ -176,7 +182,7 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
 
     /** Points {@code customStorageInfo_out} to {@code value}. */
     public static void ncustomStorageInfo_out(long struct, @Nullable PointerBuffer value) {
-        StructSupport.checkRoom(value == null ? 1 : value.remaining(), 1, "customStorageInfo_out");
+        if (value != null) StructSupport.checkRoom(value.remaining(), 1, "customStorageInfo_out");
         memPutAddress(struct + CUSTOMSTORAGEINFO_OUT, memAddressSafe(value));
     }
 
@@ -218,14 +224,20 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUcheckpointCheckpointArgs getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUcheckpointCheckpointArgs getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of what {@code customStorageInfo_out} points to. */
         @NativeType("CUcheckpointCustomStorageInfo **")
-        public @Nullable PointerBuffer customStorageInfo_out() { return ncustomStorageInfo_out(address()); }
+        public @Nullable PointerBuffer customStorageInfo_out() {
+            return ncustomStorageInfo_out(address());
+        }
 
         /** Points {@code customStorageInfo_out} to {@code value}. */
         public Buffer customStorageInfo_out(@NativeType("CUcheckpointCustomStorageInfo **") @Nullable PointerBuffer value) {
@@ -235,7 +247,9 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
 
         /** Returns the address in {@code customStorageInfo_out}. */
         @NativeType("CUcheckpointCustomStorageInfo **")
-        public long customStorageInfo_outAddress() { return ncustomStorageInfo_outAddress(address()); }
+        public long customStorageInfo_outAddress() {
+            return ncustomStorageInfo_outAddress(address());
+        }
 
         /** Sets the address in {@code customStorageInfo_out}. */
         public Buffer customStorageInfo_outAddress(@NativeType("CUcheckpointCustomStorageInfo **") long value) {

@@ -73,11 +73,15 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code handle}. */
     @NativeType("CUcheckpointOperationHandle")
-    public long handle() { return nhandle(address()); }
+    public long handle() {
+        return nhandle(address());
+    }
 
     /** Sets {@code handle}. */
     public CUcheckpointCustomStorageInfo handle(@NativeType("CUcheckpointOperationHandle") long value) {
@@ -87,9 +91,11 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
     /** Returns a view of what {@code perDeviceData} points to, sized by {@code deviceCount}. */
     @NativeType("CUcheckpointCustomStoragePerDeviceData *")
-    public CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer perDeviceData() { return nperDeviceData(address()); }
+    public CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer perDeviceData() {
+        return nperDeviceData(address());
+    }
 
-    /** Points {@code perDeviceData} to {@code value}, and sets {@code deviceCount} to match. */
+    /** Points {@code perDeviceData} to {@code value}. */
     public CUcheckpointCustomStorageInfo perDeviceData(@NativeType("CUcheckpointCustomStoragePerDeviceData *") CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer value) {
         nperDeviceData(address(), value);
         return this;
@@ -97,7 +103,9 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
     /** Returns the address in {@code perDeviceData}. */
     @NativeType("CUcheckpointCustomStoragePerDeviceData *")
-    public long perDeviceDataAddress() { return nperDeviceDataAddress(address()); }
+    public long perDeviceDataAddress() {
+        return nperDeviceDataAddress(address());
+    }
 
     /** Sets the address in {@code perDeviceData}. */
     public CUcheckpointCustomStorageInfo perDeviceDataAddress(@NativeType("CUcheckpointCustomStoragePerDeviceData *") long value) {
@@ -107,7 +115,9 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
     /** Returns {@code deviceCount}. */
     @NativeType("unsigned int")
-    public int deviceCount() { return ndeviceCount(address()); }
+    public int deviceCount() {
+        return ndeviceCount(address());
+    }
 
     /** Sets {@code deviceCount}. */
     public CUcheckpointCustomStorageInfo deviceCount(@NativeType("unsigned int") int value) {
@@ -222,10 +232,9 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
         return CUcheckpointCustomStoragePerDeviceData.createSafe(memGetAddress(struct + PERDEVICEDATA), ndeviceCount(struct));
     }
 
-    /** Points {@code perDeviceData} to {@code value}, and sets {@code deviceCount} to match. */
+    /** Points {@code perDeviceData} to {@code value}. */
     public static void nperDeviceData(long struct, CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer value) {
         memPutAddress(struct + PERDEVICEDATA, memAddressSafe(value));
-        ndeviceCount(struct, value == null ? 0 : value.remaining());
     }
 
     /** Returns the address in {@code perDeviceData}. */
@@ -276,14 +285,20 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUcheckpointCustomStorageInfo getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUcheckpointCustomStorageInfo getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code handle}. */
         @NativeType("CUcheckpointOperationHandle")
-        public long handle() { return nhandle(address()); }
+        public long handle() {
+            return nhandle(address());
+        }
 
         /** Sets {@code handle}. */
         public Buffer handle(@NativeType("CUcheckpointOperationHandle") long value) {
@@ -293,9 +308,11 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
         /** Returns a view of what {@code perDeviceData} points to, sized by {@code deviceCount}. */
         @NativeType("CUcheckpointCustomStoragePerDeviceData *")
-        public CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer perDeviceData() { return nperDeviceData(address()); }
+        public CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer perDeviceData() {
+            return nperDeviceData(address());
+        }
 
-        /** Points {@code perDeviceData} to {@code value}, and sets {@code deviceCount} to match. */
+        /** Points {@code perDeviceData} to {@code value}. */
         public Buffer perDeviceData(@NativeType("CUcheckpointCustomStoragePerDeviceData *") CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer value) {
             nperDeviceData(address(), value);
             return this;
@@ -303,7 +320,9 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
         /** Returns the address in {@code perDeviceData}. */
         @NativeType("CUcheckpointCustomStoragePerDeviceData *")
-        public long perDeviceDataAddress() { return nperDeviceDataAddress(address()); }
+        public long perDeviceDataAddress() {
+            return nperDeviceDataAddress(address());
+        }
 
         /** Sets the address in {@code perDeviceData}. */
         public Buffer perDeviceDataAddress(@NativeType("CUcheckpointCustomStoragePerDeviceData *") long value) {
@@ -313,7 +332,9 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
         /** Returns {@code deviceCount}. */
         @NativeType("unsigned int")
-        public int deviceCount() { return ndeviceCount(address()); }
+        public int deviceCount() {
+            return ndeviceCount(address());
+        }
 
         /** Sets {@code deviceCount}. */
         public Buffer deviceCount(@NativeType("unsigned int") int value) {

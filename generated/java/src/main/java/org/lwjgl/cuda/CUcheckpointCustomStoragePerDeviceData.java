@@ -70,11 +70,15 @@ public class CUcheckpointCustomStoragePerDeviceData extends Struct<CUcheckpointC
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code devPtr}. */
     @NativeType("CUdeviceptr")
-    public long devPtr() { return ndevPtr(address()); }
+    public long devPtr() {
+        return ndevPtr(address());
+    }
 
     /** Sets {@code devPtr}. */
     public CUcheckpointCustomStoragePerDeviceData devPtr(@NativeType("CUdeviceptr") long value) {
@@ -84,7 +88,9 @@ public class CUcheckpointCustomStoragePerDeviceData extends Struct<CUcheckpointC
 
     /** Returns {@code size}. */
     @NativeType("size_t")
-    public long size() { return nsize(address()); }
+    public long size() {
+        return nsize(address());
+    }
 
     /** Sets {@code size}. */
     public CUcheckpointCustomStoragePerDeviceData size(@NativeType("size_t") long value) {
@@ -94,7 +100,9 @@ public class CUcheckpointCustomStoragePerDeviceData extends Struct<CUcheckpointC
 
     /** Returns {@code stream}. */
     @NativeType("CUstream")
-    public long stream() { return nstream(address()); }
+    public long stream() {
+        return nstream(address());
+    }
 
     /** Sets {@code stream}. */
     public CUcheckpointCustomStoragePerDeviceData stream(@NativeType("CUstream") long value) {
@@ -252,14 +260,20 @@ public class CUcheckpointCustomStoragePerDeviceData extends Struct<CUcheckpointC
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUcheckpointCustomStoragePerDeviceData getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUcheckpointCustomStoragePerDeviceData getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code devPtr}. */
         @NativeType("CUdeviceptr")
-        public long devPtr() { return ndevPtr(address()); }
+        public long devPtr() {
+            return ndevPtr(address());
+        }
 
         /** Sets {@code devPtr}. */
         public Buffer devPtr(@NativeType("CUdeviceptr") long value) {
@@ -269,7 +283,9 @@ public class CUcheckpointCustomStoragePerDeviceData extends Struct<CUcheckpointC
 
         /** Returns {@code size}. */
         @NativeType("size_t")
-        public long size() { return nsize(address()); }
+        public long size() {
+            return nsize(address());
+        }
 
         /** Sets {@code size}. */
         public Buffer size(@NativeType("size_t") long value) {
@@ -279,7 +295,9 @@ public class CUcheckpointCustomStoragePerDeviceData extends Struct<CUcheckpointC
 
         /** Returns {@code stream}. */
         @NativeType("CUstream")
-        public long stream_() { return nstream(address()); }
+        public long stream_() {
+            return nstream(address());
+        }
 
         /** Sets {@code stream}. */
         public Buffer stream_(@NativeType("CUstream") long value) {

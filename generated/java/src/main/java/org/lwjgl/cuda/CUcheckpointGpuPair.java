@@ -64,10 +64,14 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code oldUuid}. */
-    public CUuuid oldUuid() { return noldUuid(address()); }
+    public CUuuid oldUuid() {
+        return noldUuid(address());
+    }
 
     /** Copies {@code value} into {@code oldUuid}. */
     public CUcheckpointGpuPair oldUuid(CUuuid value) {
@@ -82,7 +86,9 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
     }
 
     /** Returns a view of {@code newUuid}. */
-    public CUuuid newUuid() { return nnewUuid(address()); }
+    public CUuuid newUuid() {
+        return nnewUuid(address());
+    }
 
     /** Copies {@code value} into {@code newUuid}. */
     public CUcheckpointGpuPair newUuid(CUuuid value) {
@@ -234,13 +240,19 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUcheckpointGpuPair getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUcheckpointGpuPair getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code oldUuid}. */
-        public CUuuid oldUuid() { return noldUuid(address()); }
+        public CUuuid oldUuid() {
+            return noldUuid(address());
+        }
 
         /** Copies {@code value} into {@code oldUuid}. */
         public Buffer oldUuid(CUuuid value) {
@@ -255,7 +267,9 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
         }
 
         /** Returns a view of {@code newUuid}. */
-        public CUuuid newUuid() { return nnewUuid(address()); }
+        public CUuuid newUuid() {
+            return nnewUuid(address());
+        }
 
         /** Copies {@code value} into {@code newUuid}. */
         public Buffer newUuid(CUuuid value) {

@@ -64,11 +64,15 @@ public class CUcheckpointLockArgs extends Struct<CUcheckpointLockArgs> implement
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code timeoutMs}. */
     @NativeType("unsigned int")
-    public int timeoutMs() { return ntimeoutMs(address()); }
+    public int timeoutMs() {
+        return ntimeoutMs(address());
+    }
 
     /** Sets {@code timeoutMs}. */
     public CUcheckpointLockArgs timeoutMs(@NativeType("unsigned int") int value) {
@@ -195,14 +199,20 @@ public class CUcheckpointLockArgs extends Struct<CUcheckpointLockArgs> implement
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUcheckpointLockArgs getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUcheckpointLockArgs getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code timeoutMs}. */
         @NativeType("unsigned int")
-        public int timeoutMs() { return ntimeoutMs(address()); }
+        public int timeoutMs() {
+            return ntimeoutMs(address());
+        }
 
         /** Sets {@code timeoutMs}. */
         public Buffer timeoutMs(@NativeType("unsigned int") int value) {

@@ -78,11 +78,15 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of what {@code gpuPairs} points to, sized by {@code gpuPairsCount}. Since CUDA 13.0. */
     @NativeType("CUcheckpointGpuPair *")
-    public CUcheckpointGpuPair.@Nullable Buffer gpuPairs() { return ngpuPairs(address()); }
+    public CUcheckpointGpuPair.@Nullable Buffer gpuPairs() {
+        return ngpuPairs(address());
+    }
 
     /** Points {@code gpuPairs} to {@code value}, and sets {@code gpuPairsCount} to match. Since CUDA 13.0. */
     public CUcheckpointRestoreArgs gpuPairs(@NativeType("CUcheckpointGpuPair *") CUcheckpointGpuPair.@Nullable Buffer value) {
@@ -92,7 +96,9 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
     /** Returns the address in {@code gpuPairs}. Since CUDA 13.0. */
     @NativeType("CUcheckpointGpuPair *")
-    public long gpuPairsAddress() { return ngpuPairsAddress(address()); }
+    public long gpuPairsAddress() {
+        return ngpuPairsAddress(address());
+    }
 
     /** Sets the address in {@code gpuPairs}. Since CUDA 13.0. */
     public CUcheckpointRestoreArgs gpuPairsAddress(@NativeType("CUcheckpointGpuPair *") long value) {
@@ -102,7 +108,9 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
     /** Returns {@code gpuPairsCount}. Since CUDA 13.0. */
     @NativeType("unsigned int")
-    public int gpuPairsCount() { return ngpuPairsCount(address()); }
+    public int gpuPairsCount() {
+        return ngpuPairsCount(address());
+    }
 
     /** Sets {@code gpuPairsCount}. Since CUDA 13.0. */
     public CUcheckpointRestoreArgs gpuPairsCount(@NativeType("unsigned int") int value) {
@@ -112,7 +120,9 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
     /** Returns a view of what {@code customStorageInfo_out} points to. Since CUDA 13.4. */
     @NativeType("CUcheckpointCustomStorageInfo **")
-    public @Nullable PointerBuffer customStorageInfo_out() { return ncustomStorageInfo_out(address()); }
+    public @Nullable PointerBuffer customStorageInfo_out() {
+        return ncustomStorageInfo_out(address());
+    }
 
     /** Points {@code customStorageInfo_out} to {@code value}. Since CUDA 13.4. */
     public CUcheckpointRestoreArgs customStorageInfo_out(@NativeType("CUcheckpointCustomStorageInfo **") @Nullable PointerBuffer value) {
@@ -122,7 +132,9 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
     /** Returns the address in {@code customStorageInfo_out}. Since CUDA 13.4. */
     @NativeType("CUcheckpointCustomStorageInfo **")
-    public long customStorageInfo_outAddress() { return ncustomStorageInfo_outAddress(address()); }
+    public long customStorageInfo_outAddress() {
+        return ncustomStorageInfo_outAddress(address());
+    }
 
     /** Sets the address in {@code customStorageInfo_out}. Since CUDA 13.4. */
     public CUcheckpointRestoreArgs customStorageInfo_outAddress(@NativeType("CUcheckpointCustomStorageInfo **") long value) {
@@ -272,7 +284,7 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
     /** Points {@code customStorageInfo_out} to {@code value}. */
     public static void ncustomStorageInfo_out(long struct, @Nullable PointerBuffer value) {
-        StructSupport.checkRoom(value == null ? 1 : value.remaining(), 1, "customStorageInfo_out");
+        if (value != null) StructSupport.checkRoom(value.remaining(), 1, "customStorageInfo_out");
         memPutAddress(struct + CUSTOMSTORAGEINFO_OUT, memAddressSafe(value));
     }
 
@@ -316,14 +328,20 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUcheckpointRestoreArgs getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUcheckpointRestoreArgs getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of what {@code gpuPairs} points to, sized by {@code gpuPairsCount}. */
         @NativeType("CUcheckpointGpuPair *")
-        public CUcheckpointGpuPair.@Nullable Buffer gpuPairs() { return ngpuPairs(address()); }
+        public CUcheckpointGpuPair.@Nullable Buffer gpuPairs() {
+            return ngpuPairs(address());
+        }
 
         /** Points {@code gpuPairs} to {@code value}, and sets {@code gpuPairsCount} to match. */
         public Buffer gpuPairs(@NativeType("CUcheckpointGpuPair *") CUcheckpointGpuPair.@Nullable Buffer value) {
@@ -333,7 +351,9 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
         /** Returns the address in {@code gpuPairs}. */
         @NativeType("CUcheckpointGpuPair *")
-        public long gpuPairsAddress() { return ngpuPairsAddress(address()); }
+        public long gpuPairsAddress() {
+            return ngpuPairsAddress(address());
+        }
 
         /** Sets the address in {@code gpuPairs}. */
         public Buffer gpuPairsAddress(@NativeType("CUcheckpointGpuPair *") long value) {
@@ -343,7 +363,9 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
         /** Returns {@code gpuPairsCount}. */
         @NativeType("unsigned int")
-        public int gpuPairsCount() { return ngpuPairsCount(address()); }
+        public int gpuPairsCount() {
+            return ngpuPairsCount(address());
+        }
 
         /** Sets {@code gpuPairsCount}. */
         public Buffer gpuPairsCount(@NativeType("unsigned int") int value) {
@@ -353,7 +375,9 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
         /** Returns a view of what {@code customStorageInfo_out} points to. */
         @NativeType("CUcheckpointCustomStorageInfo **")
-        public @Nullable PointerBuffer customStorageInfo_out() { return ncustomStorageInfo_out(address()); }
+        public @Nullable PointerBuffer customStorageInfo_out() {
+            return ncustomStorageInfo_out(address());
+        }
 
         /** Points {@code customStorageInfo_out} to {@code value}. */
         public Buffer customStorageInfo_out(@NativeType("CUcheckpointCustomStorageInfo **") @Nullable PointerBuffer value) {
@@ -363,7 +387,9 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
         /** Returns the address in {@code customStorageInfo_out}. */
         @NativeType("CUcheckpointCustomStorageInfo **")
-        public long customStorageInfo_outAddress() { return ncustomStorageInfo_outAddress(address()); }
+        public long customStorageInfo_outAddress() {
+            return ncustomStorageInfo_outAddress(address());
+        }
 
         /** Sets the address in {@code customStorageInfo_out}. */
         public Buffer customStorageInfo_outAddress(@NativeType("CUcheckpointCustomStorageInfo **") long value) {

@@ -56,7 +56,9 @@ public class CUcheckpointUnlockArgs extends Struct<CUcheckpointUnlockArgs> imple
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Copies all of {@code src}. */
     public CUcheckpointUnlockArgs set(CUcheckpointUnlockArgs src) {
@@ -167,9 +169,13 @@ public class CUcheckpointUnlockArgs extends Struct<CUcheckpointUnlockArgs> imple
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUcheckpointUnlockArgs getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUcheckpointUnlockArgs getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
     }
 }

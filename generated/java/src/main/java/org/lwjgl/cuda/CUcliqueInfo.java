@@ -66,11 +66,15 @@ public class CUcliqueInfo extends Struct<CUcliqueInfo> implements NativeResource
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUcliqueType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUcliqueInfo type(@NativeType("CUcliqueType") int value) {
@@ -80,7 +84,9 @@ public class CUcliqueInfo extends Struct<CUcliqueInfo> implements NativeResource
 
     /** Returns {@code id}. */
     @NativeType("unsigned int")
-    public int id() { return nid(address()); }
+    public int id() {
+        return nid(address());
+    }
 
     /** Sets {@code id}. */
     public CUcliqueInfo id(@NativeType("unsigned int") int value) {
@@ -226,14 +232,20 @@ public class CUcliqueInfo extends Struct<CUcliqueInfo> implements NativeResource
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUcliqueInfo getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUcliqueInfo getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUcliqueType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUcliqueType") int value) {
@@ -243,7 +255,9 @@ public class CUcliqueInfo extends Struct<CUcliqueInfo> implements NativeResource
 
         /** Returns {@code id}. */
         @NativeType("unsigned int")
-        public int id() { return nid(address()); }
+        public int id() {
+            return nid(address());
+        }
 
         /** Sets {@code id}. */
         public Buffer id(@NativeType("unsigned int") int value) {

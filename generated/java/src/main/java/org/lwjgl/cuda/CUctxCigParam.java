@@ -68,11 +68,15 @@ public class CUctxCigParam extends Struct<CUctxCigParam> implements NativeResour
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code sharedDataType}. */
     @NativeType("CUcigDataType")
-    public int sharedDataType() { return nsharedDataType(address()); }
+    public int sharedDataType() {
+        return nsharedDataType(address());
+    }
 
     /** Sets {@code sharedDataType}. */
     public CUctxCigParam sharedDataType(@NativeType("CUcigDataType") int value) {
@@ -82,7 +86,9 @@ public class CUctxCigParam extends Struct<CUctxCigParam> implements NativeResour
 
     /** Returns {@code sharedData}. */
     @NativeType("void *")
-    public long sharedData() { return nsharedData(address()); }
+    public long sharedData() {
+        return nsharedData(address());
+    }
 
     /** Sets {@code sharedData}. */
     public CUctxCigParam sharedData(@NativeType("void *") long value) {
@@ -92,7 +98,9 @@ public class CUctxCigParam extends Struct<CUctxCigParam> implements NativeResour
 
     /** Returns the address in {@code sharedData}. */
     @NativeType("void *")
-    public long sharedDataAddress() { return nsharedDataAddress(address()); }
+    public long sharedDataAddress() {
+        return nsharedDataAddress(address());
+    }
 
     /** Sets the address in {@code sharedData}. */
     public CUctxCigParam sharedDataAddress(@NativeType("void *") long value) {
@@ -250,14 +258,20 @@ public class CUctxCigParam extends Struct<CUctxCigParam> implements NativeResour
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUctxCigParam getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUctxCigParam getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code sharedDataType}. */
         @NativeType("CUcigDataType")
-        public int sharedDataType() { return nsharedDataType(address()); }
+        public int sharedDataType() {
+            return nsharedDataType(address());
+        }
 
         /** Sets {@code sharedDataType}. */
         public Buffer sharedDataType(@NativeType("CUcigDataType") int value) {
@@ -267,7 +281,9 @@ public class CUctxCigParam extends Struct<CUctxCigParam> implements NativeResour
 
         /** Returns {@code sharedData}. */
         @NativeType("void *")
-        public long sharedData() { return nsharedData(address()); }
+        public long sharedData() {
+            return nsharedData(address());
+        }
 
         /** Sets {@code sharedData}. */
         public Buffer sharedData(@NativeType("void *") long value) {
@@ -277,7 +293,9 @@ public class CUctxCigParam extends Struct<CUctxCigParam> implements NativeResour
 
         /** Returns the address in {@code sharedData}. */
         @NativeType("void *")
-        public long sharedDataAddress() { return nsharedDataAddress(address()); }
+        public long sharedDataAddress() {
+            return nsharedDataAddress(address());
+        }
 
         /** Sets the address in {@code sharedData}. */
         public Buffer sharedDataAddress(@NativeType("void *") long value) {

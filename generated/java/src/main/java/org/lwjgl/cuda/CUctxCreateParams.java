@@ -73,11 +73,15 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of what {@code execAffinityParams} points to, sized by {@code numExecAffinityParams}. */
     @NativeType("CUexecAffinityParam *")
-    public CUexecAffinityParam.@Nullable Buffer execAffinityParams() { return nexecAffinityParams(address()); }
+    public CUexecAffinityParam.@Nullable Buffer execAffinityParams() {
+        return nexecAffinityParams(address());
+    }
 
     /** Points {@code execAffinityParams} to {@code value}, and sets {@code numExecAffinityParams} to match. */
     public CUctxCreateParams execAffinityParams(@NativeType("CUexecAffinityParam *") CUexecAffinityParam.@Nullable Buffer value) {
@@ -87,7 +91,9 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
     /** Returns the address in {@code execAffinityParams}. */
     @NativeType("CUexecAffinityParam *")
-    public long execAffinityParamsAddress() { return nexecAffinityParamsAddress(address()); }
+    public long execAffinityParamsAddress() {
+        return nexecAffinityParamsAddress(address());
+    }
 
     /** Sets the address in {@code execAffinityParams}. */
     public CUctxCreateParams execAffinityParamsAddress(@NativeType("CUexecAffinityParam *") long value) {
@@ -96,7 +102,9 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
     }
 
     /** Returns {@code numExecAffinityParams}. */
-    public int numExecAffinityParams() { return nnumExecAffinityParams(address()); }
+    public int numExecAffinityParams() {
+        return nnumExecAffinityParams(address());
+    }
 
     /** Sets {@code numExecAffinityParams}. */
     public CUctxCreateParams numExecAffinityParams(int value) {
@@ -106,7 +114,9 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
     /** Returns what {@code cigParams} points to. */
     @NativeType("CUctxCigParam *")
-    public @Nullable CUctxCigParam cigParams() { return ncigParams(address()); }
+    public @Nullable CUctxCigParam cigParams() {
+        return ncigParams(address());
+    }
 
     /** Points {@code cigParams} to {@code value}. */
     public CUctxCreateParams cigParams(@NativeType("CUctxCigParam *") @Nullable CUctxCigParam value) {
@@ -116,7 +126,9 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
     /** Returns the address in {@code cigParams}. */
     @NativeType("CUctxCigParam *")
-    public long cigParamsAddress() { return ncigParamsAddress(address()); }
+    public long cigParamsAddress() {
+        return ncigParamsAddress(address());
+    }
 
     /** Sets the address in {@code cigParams}. */
     public CUctxCreateParams cigParamsAddress(@NativeType("CUctxCigParam *") long value) {
@@ -297,14 +309,20 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUctxCreateParams getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUctxCreateParams getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of what {@code execAffinityParams} points to, sized by {@code numExecAffinityParams}. */
         @NativeType("CUexecAffinityParam *")
-        public CUexecAffinityParam.@Nullable Buffer execAffinityParams() { return nexecAffinityParams(address()); }
+        public CUexecAffinityParam.@Nullable Buffer execAffinityParams() {
+            return nexecAffinityParams(address());
+        }
 
         /** Points {@code execAffinityParams} to {@code value}, and sets {@code numExecAffinityParams} to match. */
         public Buffer execAffinityParams(@NativeType("CUexecAffinityParam *") CUexecAffinityParam.@Nullable Buffer value) {
@@ -314,7 +332,9 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
         /** Returns the address in {@code execAffinityParams}. */
         @NativeType("CUexecAffinityParam *")
-        public long execAffinityParamsAddress() { return nexecAffinityParamsAddress(address()); }
+        public long execAffinityParamsAddress() {
+            return nexecAffinityParamsAddress(address());
+        }
 
         /** Sets the address in {@code execAffinityParams}. */
         public Buffer execAffinityParamsAddress(@NativeType("CUexecAffinityParam *") long value) {
@@ -323,7 +343,9 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
         }
 
         /** Returns {@code numExecAffinityParams}. */
-        public int numExecAffinityParams() { return nnumExecAffinityParams(address()); }
+        public int numExecAffinityParams() {
+            return nnumExecAffinityParams(address());
+        }
 
         /** Sets {@code numExecAffinityParams}. */
         public Buffer numExecAffinityParams(int value) {
@@ -333,7 +355,9 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
         /** Returns what {@code cigParams} points to. */
         @NativeType("CUctxCigParam *")
-        public @Nullable CUctxCigParam cigParams() { return ncigParams(address()); }
+        public @Nullable CUctxCigParam cigParams() {
+            return ncigParams(address());
+        }
 
         /** Points {@code cigParams} to {@code value}. */
         public Buffer cigParams(@NativeType("CUctxCigParam *") @Nullable CUctxCigParam value) {
@@ -343,7 +367,9 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
         /** Returns the address in {@code cigParams}. */
         @NativeType("CUctxCigParam *")
-        public long cigParamsAddress() { return ncigParamsAddress(address()); }
+        public long cigParamsAddress() {
+            return ncigParamsAddress(address());
+        }
 
         /** Sets the address in {@code cigParams}. */
         public Buffer cigParamsAddress(@NativeType("CUctxCigParam *") long value) {

@@ -111,11 +111,15 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUdevResourceType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUdevResource type(@NativeType("CUdevResourceType") int value) {
@@ -125,7 +129,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns a view of {@code _internal_padding}. */
     @NativeType("unsigned char[92]")
-    public ByteBuffer _internal_padding() { return n_internal_padding(address()); }
+    public ByteBuffer _internal_padding() {
+        return n_internal_padding(address());
+    }
 
     /** Copies at most 92 elements to the start of {@code _internal_padding}. */
     public CUdevResource _internal_padding(@NativeType("unsigned char[92]") ByteBuffer value) {
@@ -135,7 +141,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns an element of {@code _internal_padding}. */
     @NativeType("unsigned char")
-    public byte _internal_padding(int index) { return n_internal_padding(address(), index); }
+    public byte _internal_padding(int index) {
+        return n_internal_padding(address(), index);
+    }
 
     /** Sets an element of {@code _internal_padding}. */
     public CUdevResource _internal_padding(int index, @NativeType("unsigned char") byte value) {
@@ -144,7 +152,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     }
 
     /** Returns a view of {@code sm}. */
-    public CUdevSmResource sm() { return nsm(address()); }
+    public CUdevSmResource sm() {
+        return nsm(address());
+    }
 
     /** Copies {@code value} into {@code sm}. */
     public CUdevResource sm(CUdevSmResource value) {
@@ -159,7 +169,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     }
 
     /** Returns a view of {@code wqConfig}. Since CUDA 13.1. */
-    public CUdevWorkqueueConfigResource wqConfig() { return nwqConfig(address()); }
+    public CUdevWorkqueueConfigResource wqConfig() {
+        return nwqConfig(address());
+    }
 
     /** Copies {@code value} into {@code wqConfig}. Since CUDA 13.1. */
     public CUdevResource wqConfig(CUdevWorkqueueConfigResource value) {
@@ -174,7 +186,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     }
 
     /** Returns a view of {@code wq}. Since CUDA 13.1. */
-    public CUdevWorkqueueResource wq() { return nwq(address()); }
+    public CUdevWorkqueueResource wq() {
+        return nwq(address());
+    }
 
     /** Copies {@code value} into {@code wq}. Since CUDA 13.1. */
     public CUdevResource wq(CUdevWorkqueueResource value) {
@@ -190,7 +204,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns a view of {@code _oversize}. */
     @NativeType("unsigned char[40]")
-    public ByteBuffer _oversize() { return n_oversize(address()); }
+    public ByteBuffer _oversize() {
+        return n_oversize(address());
+    }
 
     /** Copies at most 40 elements to the start of {@code _oversize}. */
     public CUdevResource _oversize(@NativeType("unsigned char[40]") ByteBuffer value) {
@@ -200,7 +216,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns an element of {@code _oversize}. */
     @NativeType("unsigned char")
-    public byte _oversize(int index) { return n_oversize(address(), index); }
+    public byte _oversize(int index) {
+        return n_oversize(address(), index);
+    }
 
     /** Sets an element of {@code _oversize}. */
     public CUdevResource _oversize(int index, @NativeType("unsigned char") byte value) {
@@ -209,7 +227,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     }
 
     /** Returns a view of {@code sm}. */
-    public CUdevSmResource resource_sm() { return nresource_sm(address()); }
+    public CUdevSmResource resource_sm() {
+        return nresource_sm(address());
+    }
 
     /** Copies {@code value} into {@code sm}. */
     public CUdevResource resource_sm(CUdevSmResource value) {
@@ -224,7 +244,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     }
 
     /** Returns a view of {@code wqConfig}. Since CUDA 13.1. */
-    public CUdevWorkqueueConfigResource resource_wqConfig() { return nresource_wqConfig(address()); }
+    public CUdevWorkqueueConfigResource resource_wqConfig() {
+        return nresource_wqConfig(address());
+    }
 
     /** Copies {@code value} into {@code wqConfig}. Since CUDA 13.1. */
     public CUdevResource resource_wqConfig(CUdevWorkqueueConfigResource value) {
@@ -239,7 +261,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     }
 
     /** Returns a view of {@code wq}. Since CUDA 13.1. */
-    public CUdevWorkqueueResource resource_wq() { return nresource_wq(address()); }
+    public CUdevWorkqueueResource resource_wq() {
+        return nresource_wq(address());
+    }
 
     /** Copies {@code value} into {@code wq}. Since CUDA 13.1. */
     public CUdevResource resource_wq(CUdevWorkqueueResource value) {
@@ -255,7 +279,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns a view of {@code _oversize}. */
     @NativeType("unsigned char[48]")
-    public ByteBuffer resource__oversize() { return nresource__oversize(address()); }
+    public ByteBuffer resource__oversize() {
+        return nresource__oversize(address());
+    }
 
     /** Copies at most 48 elements to the start of {@code _oversize}. */
     public CUdevResource resource__oversize(@NativeType("unsigned char[48]") ByteBuffer value) {
@@ -265,7 +291,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns an element of {@code _oversize}. */
     @NativeType("unsigned char")
-    public byte resource__oversize(int index) { return nresource__oversize(address(), index); }
+    public byte resource__oversize(int index) {
+        return nresource__oversize(address(), index);
+    }
 
     /** Sets an element of {@code _oversize}. */
     public CUdevResource resource__oversize(int index, @NativeType("unsigned char") byte value) {
@@ -275,7 +303,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns what {@code nextResource} points to. Since CUDA 13.1. */
     @NativeType("CUdevResource_st *")
-    public @Nullable CUdevResource nextResource() { return nnextResource(address()); }
+    public @Nullable CUdevResource nextResource() {
+        return nnextResource(address());
+    }
 
     /** Points {@code nextResource} to {@code value}. Since CUDA 13.1. */
     public CUdevResource nextResource(@NativeType("CUdevResource_st *") @Nullable CUdevResource value) {
@@ -285,7 +315,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns the address in {@code nextResource}. Since CUDA 13.1. */
     @NativeType("CUdevResource_st *")
-    public long nextResourceAddress() { return nnextResourceAddress(address()); }
+    public long nextResourceAddress() {
+        return nnextResourceAddress(address());
+    }
 
     /** Sets the address in {@code nextResource}. Since CUDA 13.1. */
     public CUdevResource nextResourceAddress(@NativeType("CUdevResource_st *") long value) {
@@ -552,14 +584,20 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUdevResource getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUdevResource getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUdevResourceType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUdevResourceType") int value) {
@@ -569,7 +607,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns a view of {@code _internal_padding}. */
         @NativeType("unsigned char[92]")
-        public ByteBuffer _internal_padding() { return n_internal_padding(address()); }
+        public ByteBuffer _internal_padding() {
+            return n_internal_padding(address());
+        }
 
         /** Copies at most 92 elements to the start of {@code _internal_padding}. */
         public Buffer _internal_padding(@NativeType("unsigned char[92]") ByteBuffer value) {
@@ -579,7 +619,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns an element of {@code _internal_padding}. */
         @NativeType("unsigned char")
-        public byte _internal_padding(int index) { return n_internal_padding(address(), index); }
+        public byte _internal_padding(int index) {
+            return n_internal_padding(address(), index);
+        }
 
         /** Sets an element of {@code _internal_padding}. */
         public Buffer _internal_padding(int index, @NativeType("unsigned char") byte value) {
@@ -588,7 +630,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         }
 
         /** Returns a view of {@code sm}. */
-        public CUdevSmResource sm() { return nsm(address()); }
+        public CUdevSmResource sm() {
+            return nsm(address());
+        }
 
         /** Copies {@code value} into {@code sm}. */
         public Buffer sm(CUdevSmResource value) {
@@ -603,7 +647,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         }
 
         /** Returns a view of {@code wqConfig}. */
-        public CUdevWorkqueueConfigResource wqConfig() { return nwqConfig(address()); }
+        public CUdevWorkqueueConfigResource wqConfig() {
+            return nwqConfig(address());
+        }
 
         /** Copies {@code value} into {@code wqConfig}. */
         public Buffer wqConfig(CUdevWorkqueueConfigResource value) {
@@ -618,7 +664,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         }
 
         /** Returns a view of {@code wq}. */
-        public CUdevWorkqueueResource wq() { return nwq(address()); }
+        public CUdevWorkqueueResource wq() {
+            return nwq(address());
+        }
 
         /** Copies {@code value} into {@code wq}. */
         public Buffer wq(CUdevWorkqueueResource value) {
@@ -634,7 +682,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns a view of {@code _oversize}. */
         @NativeType("unsigned char[40]")
-        public ByteBuffer _oversize() { return n_oversize(address()); }
+        public ByteBuffer _oversize() {
+            return n_oversize(address());
+        }
 
         /** Copies at most 40 elements to the start of {@code _oversize}. */
         public Buffer _oversize(@NativeType("unsigned char[40]") ByteBuffer value) {
@@ -644,7 +694,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns an element of {@code _oversize}. */
         @NativeType("unsigned char")
-        public byte _oversize(int index) { return n_oversize(address(), index); }
+        public byte _oversize(int index) {
+            return n_oversize(address(), index);
+        }
 
         /** Sets an element of {@code _oversize}. */
         public Buffer _oversize(int index, @NativeType("unsigned char") byte value) {
@@ -653,7 +705,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         }
 
         /** Returns a view of {@code sm}. */
-        public CUdevSmResource resource_sm() { return nresource_sm(address()); }
+        public CUdevSmResource resource_sm() {
+            return nresource_sm(address());
+        }
 
         /** Copies {@code value} into {@code sm}. */
         public Buffer resource_sm(CUdevSmResource value) {
@@ -668,7 +722,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         }
 
         /** Returns a view of {@code wqConfig}. */
-        public CUdevWorkqueueConfigResource resource_wqConfig() { return nresource_wqConfig(address()); }
+        public CUdevWorkqueueConfigResource resource_wqConfig() {
+            return nresource_wqConfig(address());
+        }
 
         /** Copies {@code value} into {@code wqConfig}. */
         public Buffer resource_wqConfig(CUdevWorkqueueConfigResource value) {
@@ -683,7 +739,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         }
 
         /** Returns a view of {@code wq}. */
-        public CUdevWorkqueueResource resource_wq() { return nresource_wq(address()); }
+        public CUdevWorkqueueResource resource_wq() {
+            return nresource_wq(address());
+        }
 
         /** Copies {@code value} into {@code wq}. */
         public Buffer resource_wq(CUdevWorkqueueResource value) {
@@ -699,7 +757,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns a view of {@code _oversize}. */
         @NativeType("unsigned char[48]")
-        public ByteBuffer resource__oversize() { return nresource__oversize(address()); }
+        public ByteBuffer resource__oversize() {
+            return nresource__oversize(address());
+        }
 
         /** Copies at most 48 elements to the start of {@code _oversize}. */
         public Buffer resource__oversize(@NativeType("unsigned char[48]") ByteBuffer value) {
@@ -709,7 +769,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns an element of {@code _oversize}. */
         @NativeType("unsigned char")
-        public byte resource__oversize(int index) { return nresource__oversize(address(), index); }
+        public byte resource__oversize(int index) {
+            return nresource__oversize(address(), index);
+        }
 
         /** Sets an element of {@code _oversize}. */
         public Buffer resource__oversize(int index, @NativeType("unsigned char") byte value) {
@@ -719,7 +781,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns what {@code nextResource} points to. */
         @NativeType("CUdevResource_st *")
-        public @Nullable CUdevResource nextResource() { return nnextResource(address()); }
+        public @Nullable CUdevResource nextResource() {
+            return nnextResource(address());
+        }
 
         /** Points {@code nextResource} to {@code value}. */
         public Buffer nextResource(@NativeType("CUdevResource_st *") @Nullable CUdevResource value) {
@@ -729,7 +793,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns the address in {@code nextResource}. */
         @NativeType("CUdevResource_st *")
-        public long nextResourceAddress() { return nnextResourceAddress(address()); }
+        public long nextResourceAddress() {
+            return nnextResourceAddress(address());
+        }
 
         /** Sets the address in {@code nextResource}. */
         public Buffer nextResourceAddress(@NativeType("CUdevResource_st *") long value) {

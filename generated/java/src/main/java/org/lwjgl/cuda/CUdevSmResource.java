@@ -79,11 +79,15 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code smCount}. */
     @NativeType("unsigned int")
-    public int smCount() { return nsmCount(address()); }
+    public int smCount() {
+        return nsmCount(address());
+    }
 
     /** Sets {@code smCount}. */
     public CUdevSmResource smCount(@NativeType("unsigned int") int value) {
@@ -93,7 +97,9 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
 
     /** Returns {@code minSmPartitionSize}. Since CUDA 13.0. */
     @NativeType("unsigned int")
-    public int minSmPartitionSize() { return nminSmPartitionSize(address()); }
+    public int minSmPartitionSize() {
+        return nminSmPartitionSize(address());
+    }
 
     /** Sets {@code minSmPartitionSize}. Since CUDA 13.0. */
     public CUdevSmResource minSmPartitionSize(@NativeType("unsigned int") int value) {
@@ -103,7 +109,9 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
 
     /** Returns {@code smCoscheduledAlignment}. Since CUDA 13.0. */
     @NativeType("unsigned int")
-    public int smCoscheduledAlignment() { return nsmCoscheduledAlignment(address()); }
+    public int smCoscheduledAlignment() {
+        return nsmCoscheduledAlignment(address());
+    }
 
     /** Sets {@code smCoscheduledAlignment}. Since CUDA 13.0. */
     public CUdevSmResource smCoscheduledAlignment(@NativeType("unsigned int") int value) {
@@ -113,7 +121,9 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
 
     /** Returns {@code flags}. Since CUDA 13.1. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. Since CUDA 13.1. */
     public CUdevSmResource flags(@NativeType("unsigned int") int value) {
@@ -123,7 +133,9 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
 
     /** Returns {@code localityDomainId}. Since CUDA 13.4. */
     @NativeType("unsigned int")
-    public int localityDomainId() { return nlocalityDomainId(address()); }
+    public int localityDomainId() {
+        return nlocalityDomainId(address());
+    }
 
     /** Sets {@code localityDomainId}. Since CUDA 13.4. */
     public CUdevSmResource localityDomainId(@NativeType("unsigned int") int value) {
@@ -331,14 +343,20 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUdevSmResource getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUdevSmResource getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code smCount}. */
         @NativeType("unsigned int")
-        public int smCount() { return nsmCount(address()); }
+        public int smCount() {
+            return nsmCount(address());
+        }
 
         /** Sets {@code smCount}. */
         public Buffer smCount(@NativeType("unsigned int") int value) {
@@ -348,7 +366,9 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
 
         /** Returns {@code minSmPartitionSize}. */
         @NativeType("unsigned int")
-        public int minSmPartitionSize() { return nminSmPartitionSize(address()); }
+        public int minSmPartitionSize() {
+            return nminSmPartitionSize(address());
+        }
 
         /** Sets {@code minSmPartitionSize}. */
         public Buffer minSmPartitionSize(@NativeType("unsigned int") int value) {
@@ -358,7 +378,9 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
 
         /** Returns {@code smCoscheduledAlignment}. */
         @NativeType("unsigned int")
-        public int smCoscheduledAlignment() { return nsmCoscheduledAlignment(address()); }
+        public int smCoscheduledAlignment() {
+            return nsmCoscheduledAlignment(address());
+        }
 
         /** Sets {@code smCoscheduledAlignment}. */
         public Buffer smCoscheduledAlignment(@NativeType("unsigned int") int value) {
@@ -368,7 +390,9 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -378,7 +402,9 @@ public class CUdevSmResource extends Struct<CUdevSmResource> implements NativeRe
 
         /** Returns {@code localityDomainId}. */
         @NativeType("unsigned int")
-        public int localityDomainId() { return nlocalityDomainId(address()); }
+        public int localityDomainId() {
+            return nlocalityDomainId(address());
+        }
 
         /** Sets {@code localityDomainId}. */
         public Buffer localityDomainId(@NativeType("unsigned int") int value) {

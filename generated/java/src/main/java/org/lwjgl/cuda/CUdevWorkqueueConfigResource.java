@@ -70,11 +70,15 @@ public class CUdevWorkqueueConfigResource extends Struct<CUdevWorkqueueConfigRes
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code device}. */
     @NativeType("CUdevice")
-    public int device() { return ndevice(address()); }
+    public int device() {
+        return ndevice(address());
+    }
 
     /** Sets {@code device}. */
     public CUdevWorkqueueConfigResource device(@NativeType("CUdevice") int value) {
@@ -84,7 +88,9 @@ public class CUdevWorkqueueConfigResource extends Struct<CUdevWorkqueueConfigRes
 
     /** Returns {@code wqConcurrencyLimit}. */
     @NativeType("unsigned int")
-    public int wqConcurrencyLimit() { return nwqConcurrencyLimit(address()); }
+    public int wqConcurrencyLimit() {
+        return nwqConcurrencyLimit(address());
+    }
 
     /** Sets {@code wqConcurrencyLimit}. */
     public CUdevWorkqueueConfigResource wqConcurrencyLimit(@NativeType("unsigned int") int value) {
@@ -94,7 +100,9 @@ public class CUdevWorkqueueConfigResource extends Struct<CUdevWorkqueueConfigRes
 
     /** Returns {@code sharingScope}. */
     @NativeType("CUdevWorkqueueConfigScope")
-    public int sharingScope() { return nsharingScope(address()); }
+    public int sharingScope() {
+        return nsharingScope(address());
+    }
 
     /** Sets {@code sharingScope}. */
     public CUdevWorkqueueConfigResource sharingScope(@NativeType("CUdevWorkqueueConfigScope") int value) {
@@ -252,14 +260,20 @@ public class CUdevWorkqueueConfigResource extends Struct<CUdevWorkqueueConfigRes
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUdevWorkqueueConfigResource getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUdevWorkqueueConfigResource getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code device}. */
         @NativeType("CUdevice")
-        public int device() { return ndevice(address()); }
+        public int device() {
+            return ndevice(address());
+        }
 
         /** Sets {@code device}. */
         public Buffer device(@NativeType("CUdevice") int value) {
@@ -269,7 +283,9 @@ public class CUdevWorkqueueConfigResource extends Struct<CUdevWorkqueueConfigRes
 
         /** Returns {@code wqConcurrencyLimit}. */
         @NativeType("unsigned int")
-        public int wqConcurrencyLimit() { return nwqConcurrencyLimit(address()); }
+        public int wqConcurrencyLimit() {
+            return nwqConcurrencyLimit(address());
+        }
 
         /** Sets {@code wqConcurrencyLimit}. */
         public Buffer wqConcurrencyLimit(@NativeType("unsigned int") int value) {
@@ -279,7 +295,9 @@ public class CUdevWorkqueueConfigResource extends Struct<CUdevWorkqueueConfigRes
 
         /** Returns {@code sharingScope}. */
         @NativeType("CUdevWorkqueueConfigScope")
-        public int sharingScope() { return nsharingScope(address()); }
+        public int sharingScope() {
+            return nsharingScope(address());
+        }
 
         /** Sets {@code sharingScope}. */
         public Buffer sharingScope(@NativeType("CUdevWorkqueueConfigScope") int value) {

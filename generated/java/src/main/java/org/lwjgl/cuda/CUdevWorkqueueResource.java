@@ -56,7 +56,9 @@ public class CUdevWorkqueueResource extends Struct<CUdevWorkqueueResource> imple
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Copies all of {@code src}. */
     public CUdevWorkqueueResource set(CUdevWorkqueueResource src) {
@@ -167,9 +169,13 @@ public class CUdevWorkqueueResource extends Struct<CUdevWorkqueueResource> imple
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUdevWorkqueueResource getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUdevWorkqueueResource getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
     }
 }

@@ -101,10 +101,14 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code maxThreadsPerBlock}. */
-    public int maxThreadsPerBlock() { return nmaxThreadsPerBlock(address()); }
+    public int maxThreadsPerBlock() {
+        return nmaxThreadsPerBlock(address());
+    }
 
     /** Sets {@code maxThreadsPerBlock}. */
     public CUdevprop maxThreadsPerBlock(int value) {
@@ -114,7 +118,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
 
     /** Returns a view of {@code maxThreadsDim}. */
     @NativeType("int[3]")
-    public IntBuffer maxThreadsDim() { return nmaxThreadsDim(address()); }
+    public IntBuffer maxThreadsDim() {
+        return nmaxThreadsDim(address());
+    }
 
     /** Copies at most 3 elements to the start of {@code maxThreadsDim}. */
     public CUdevprop maxThreadsDim(@NativeType("int[3]") IntBuffer value) {
@@ -123,7 +129,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns an element of {@code maxThreadsDim}. */
-    public int maxThreadsDim(int index) { return nmaxThreadsDim(address(), index); }
+    public int maxThreadsDim(int index) {
+        return nmaxThreadsDim(address(), index);
+    }
 
     /** Sets an element of {@code maxThreadsDim}. */
     public CUdevprop maxThreadsDim(int index, int value) {
@@ -133,7 +141,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
 
     /** Returns a view of {@code maxGridSize}. */
     @NativeType("int[3]")
-    public IntBuffer maxGridSize() { return nmaxGridSize(address()); }
+    public IntBuffer maxGridSize() {
+        return nmaxGridSize(address());
+    }
 
     /** Copies at most 3 elements to the start of {@code maxGridSize}. */
     public CUdevprop maxGridSize(@NativeType("int[3]") IntBuffer value) {
@@ -142,7 +152,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns an element of {@code maxGridSize}. */
-    public int maxGridSize(int index) { return nmaxGridSize(address(), index); }
+    public int maxGridSize(int index) {
+        return nmaxGridSize(address(), index);
+    }
 
     /** Sets an element of {@code maxGridSize}. */
     public CUdevprop maxGridSize(int index, int value) {
@@ -151,7 +163,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns {@code sharedMemPerBlock}. */
-    public int sharedMemPerBlock() { return nsharedMemPerBlock(address()); }
+    public int sharedMemPerBlock() {
+        return nsharedMemPerBlock(address());
+    }
 
     /** Sets {@code sharedMemPerBlock}. */
     public CUdevprop sharedMemPerBlock(int value) {
@@ -160,7 +174,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns {@code totalConstantMemory}. */
-    public int totalConstantMemory() { return ntotalConstantMemory(address()); }
+    public int totalConstantMemory() {
+        return ntotalConstantMemory(address());
+    }
 
     /** Sets {@code totalConstantMemory}. */
     public CUdevprop totalConstantMemory(int value) {
@@ -169,7 +185,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns {@code SIMDWidth}. */
-    public int SIMDWidth() { return nSIMDWidth(address()); }
+    public int SIMDWidth() {
+        return nSIMDWidth(address());
+    }
 
     /** Sets {@code SIMDWidth}. */
     public CUdevprop SIMDWidth(int value) {
@@ -178,7 +196,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns {@code memPitch}. */
-    public int memPitch() { return nmemPitch(address()); }
+    public int memPitch() {
+        return nmemPitch(address());
+    }
 
     /** Sets {@code memPitch}. */
     public CUdevprop memPitch(int value) {
@@ -187,7 +207,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns {@code regsPerBlock}. */
-    public int regsPerBlock() { return nregsPerBlock(address()); }
+    public int regsPerBlock() {
+        return nregsPerBlock(address());
+    }
 
     /** Sets {@code regsPerBlock}. */
     public CUdevprop regsPerBlock(int value) {
@@ -196,7 +218,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns {@code clockRate}. */
-    public int clockRate() { return nclockRate(address()); }
+    public int clockRate() {
+        return nclockRate(address());
+    }
 
     /** Sets {@code clockRate}. */
     public CUdevprop clockRate(int value) {
@@ -205,7 +229,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     }
 
     /** Returns {@code textureAlign}. */
-    public int textureAlign() { return ntextureAlign(address()); }
+    public int textureAlign() {
+        return ntextureAlign(address());
+    }
 
     /** Sets {@code textureAlign}. */
     public CUdevprop textureAlign(int value) {
@@ -319,35 +345,51 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUdevprop mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUdevprop mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUdevprop mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUdevprop mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUdevprop callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUdevprop callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUdevprop callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUdevprop callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -499,13 +541,19 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUdevprop getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUdevprop getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code maxThreadsPerBlock}. */
-        public int maxThreadsPerBlock() { return nmaxThreadsPerBlock(address()); }
+        public int maxThreadsPerBlock() {
+            return nmaxThreadsPerBlock(address());
+        }
 
         /** Sets {@code maxThreadsPerBlock}. */
         public Buffer maxThreadsPerBlock(int value) {
@@ -515,7 +563,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
 
         /** Returns a view of {@code maxThreadsDim}. */
         @NativeType("int[3]")
-        public IntBuffer maxThreadsDim() { return nmaxThreadsDim(address()); }
+        public IntBuffer maxThreadsDim() {
+            return nmaxThreadsDim(address());
+        }
 
         /** Copies at most 3 elements to the start of {@code maxThreadsDim}. */
         public Buffer maxThreadsDim(@NativeType("int[3]") IntBuffer value) {
@@ -524,7 +574,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns an element of {@code maxThreadsDim}. */
-        public int maxThreadsDim(int index) { return nmaxThreadsDim(address(), index); }
+        public int maxThreadsDim(int index) {
+            return nmaxThreadsDim(address(), index);
+        }
 
         /** Sets an element of {@code maxThreadsDim}. */
         public Buffer maxThreadsDim(int index, int value) {
@@ -534,7 +586,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
 
         /** Returns a view of {@code maxGridSize}. */
         @NativeType("int[3]")
-        public IntBuffer maxGridSize() { return nmaxGridSize(address()); }
+        public IntBuffer maxGridSize() {
+            return nmaxGridSize(address());
+        }
 
         /** Copies at most 3 elements to the start of {@code maxGridSize}. */
         public Buffer maxGridSize(@NativeType("int[3]") IntBuffer value) {
@@ -543,7 +597,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns an element of {@code maxGridSize}. */
-        public int maxGridSize(int index) { return nmaxGridSize(address(), index); }
+        public int maxGridSize(int index) {
+            return nmaxGridSize(address(), index);
+        }
 
         /** Sets an element of {@code maxGridSize}. */
         public Buffer maxGridSize(int index, int value) {
@@ -552,7 +608,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns {@code sharedMemPerBlock}. */
-        public int sharedMemPerBlock() { return nsharedMemPerBlock(address()); }
+        public int sharedMemPerBlock() {
+            return nsharedMemPerBlock(address());
+        }
 
         /** Sets {@code sharedMemPerBlock}. */
         public Buffer sharedMemPerBlock(int value) {
@@ -561,7 +619,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns {@code totalConstantMemory}. */
-        public int totalConstantMemory() { return ntotalConstantMemory(address()); }
+        public int totalConstantMemory() {
+            return ntotalConstantMemory(address());
+        }
 
         /** Sets {@code totalConstantMemory}. */
         public Buffer totalConstantMemory(int value) {
@@ -570,7 +630,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns {@code SIMDWidth}. */
-        public int SIMDWidth() { return nSIMDWidth(address()); }
+        public int SIMDWidth() {
+            return nSIMDWidth(address());
+        }
 
         /** Sets {@code SIMDWidth}. */
         public Buffer SIMDWidth(int value) {
@@ -579,7 +641,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns {@code memPitch}. */
-        public int memPitch() { return nmemPitch(address()); }
+        public int memPitch() {
+            return nmemPitch(address());
+        }
 
         /** Sets {@code memPitch}. */
         public Buffer memPitch(int value) {
@@ -588,7 +652,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns {@code regsPerBlock}. */
-        public int regsPerBlock() { return nregsPerBlock(address()); }
+        public int regsPerBlock() {
+            return nregsPerBlock(address());
+        }
 
         /** Sets {@code regsPerBlock}. */
         public Buffer regsPerBlock(int value) {
@@ -597,7 +663,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns {@code clockRate}. */
-        public int clockRate() { return nclockRate(address()); }
+        public int clockRate() {
+            return nclockRate(address());
+        }
 
         /** Sets {@code clockRate}. */
         public Buffer clockRate(int value) {
@@ -606,7 +674,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         }
 
         /** Returns {@code textureAlign}. */
-        public int textureAlign() { return ntextureAlign(address()); }
+        public int textureAlign() {
+            return ntextureAlign(address());
+        }
 
         /** Sets {@code textureAlign}. */
         public Buffer textureAlign(int value) {

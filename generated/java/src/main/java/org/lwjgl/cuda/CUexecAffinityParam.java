@@ -72,11 +72,15 @@ public class CUexecAffinityParam extends Struct<CUexecAffinityParam> implements 
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUexecAffinityType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUexecAffinityParam type(@NativeType("CUexecAffinityType") int value) {
@@ -85,7 +89,9 @@ public class CUexecAffinityParam extends Struct<CUexecAffinityParam> implements 
     }
 
     /** Returns a view of {@code param.smCount}. */
-    public CUexecAffinitySmCount param_smCount() { return nparam_smCount(address()); }
+    public CUexecAffinitySmCount param_smCount() {
+        return nparam_smCount(address());
+    }
 
     /** Copies {@code value} into {@code param.smCount}. */
     public CUexecAffinityParam param_smCount(CUexecAffinitySmCount value) {
@@ -228,14 +234,20 @@ public class CUexecAffinityParam extends Struct<CUexecAffinityParam> implements 
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUexecAffinityParam getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUexecAffinityParam getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUexecAffinityType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUexecAffinityType") int value) {
@@ -244,7 +256,9 @@ public class CUexecAffinityParam extends Struct<CUexecAffinityParam> implements 
         }
 
         /** Returns a view of {@code param.smCount}. */
-        public CUexecAffinitySmCount param_smCount() { return nparam_smCount(address()); }
+        public CUexecAffinitySmCount param_smCount() {
+            return nparam_smCount(address());
+        }
 
         /** Copies {@code value} into {@code param.smCount}. */
         public Buffer param_smCount(CUexecAffinitySmCount value) {

@@ -62,11 +62,15 @@ public class CUexecAffinitySmCount extends Struct<CUexecAffinitySmCount> impleme
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code val}. */
     @NativeType("unsigned int")
-    public int val() { return nval(address()); }
+    public int val() {
+        return nval(address());
+    }
 
     /** Sets {@code val}. */
     public CUexecAffinitySmCount val(@NativeType("unsigned int") int value) {
@@ -193,14 +197,20 @@ public class CUexecAffinitySmCount extends Struct<CUexecAffinitySmCount> impleme
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUexecAffinitySmCount getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUexecAffinitySmCount getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code val}. */
         @NativeType("unsigned int")
-        public int val() { return nval(address()); }
+        public int val() {
+            return nval(address());
+        }
 
         /** Sets {@code val}. */
         public Buffer val(@NativeType("unsigned int") int value) {

@@ -70,11 +70,15 @@ public class CUextent3D extends Struct<CUextent3D> implements NativeResource {
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code width}. */
     @NativeType("size_t")
-    public long width() { return nwidth(address()); }
+    public long width() {
+        return nwidth(address());
+    }
 
     /** Sets {@code width}. */
     public CUextent3D width(@NativeType("size_t") long value) {
@@ -84,7 +88,9 @@ public class CUextent3D extends Struct<CUextent3D> implements NativeResource {
 
     /** Returns {@code height}. */
     @NativeType("size_t")
-    public long height() { return nheight(address()); }
+    public long height() {
+        return nheight(address());
+    }
 
     /** Sets {@code height}. */
     public CUextent3D height(@NativeType("size_t") long value) {
@@ -94,7 +100,9 @@ public class CUextent3D extends Struct<CUextent3D> implements NativeResource {
 
     /** Returns {@code depth}. */
     @NativeType("size_t")
-    public long depth() { return ndepth(address()); }
+    public long depth() {
+        return ndepth(address());
+    }
 
     /** Sets {@code depth}. */
     public CUextent3D depth(@NativeType("size_t") long value) {
@@ -252,14 +260,20 @@ public class CUextent3D extends Struct<CUextent3D> implements NativeResource {
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUextent3D getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUextent3D getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code width}. */
         @NativeType("size_t")
-        public long width() { return nwidth(address()); }
+        public long width() {
+            return nwidth(address());
+        }
 
         /** Sets {@code width}. */
         public Buffer width(@NativeType("size_t") long value) {
@@ -269,7 +283,9 @@ public class CUextent3D extends Struct<CUextent3D> implements NativeResource {
 
         /** Returns {@code height}. */
         @NativeType("size_t")
-        public long height() { return nheight(address()); }
+        public long height() {
+            return nheight(address());
+        }
 
         /** Sets {@code height}. */
         public Buffer height(@NativeType("size_t") long value) {
@@ -279,7 +295,9 @@ public class CUextent3D extends Struct<CUextent3D> implements NativeResource {
 
         /** Returns {@code depth}. */
         @NativeType("size_t")
-        public long depth() { return ndepth(address()); }
+        public long depth() {
+            return ndepth(address());
+        }
 
         /** Sets {@code depth}. */
         public Buffer depth(@NativeType("size_t") long value) {

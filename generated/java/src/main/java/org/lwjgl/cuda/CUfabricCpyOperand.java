@@ -98,11 +98,15 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUfabricCpyOperandType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUfabricCpyOperand type(@NativeType("CUfabricCpyOperandType") int value) {
@@ -112,7 +116,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
     /** Returns {@code op.ptr.ptr}. */
     @NativeType("CUdeviceptr")
-    public long op_ptr_ptr() { return nop_ptr_ptr(address()); }
+    public long op_ptr_ptr() {
+        return nop_ptr_ptr(address());
+    }
 
     /** Sets {@code op.ptr.ptr}. */
     public CUfabricCpyOperand op_ptr_ptr(@NativeType("CUdeviceptr") long value) {
@@ -121,7 +127,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
     }
 
     /** Returns a view of {@code op.ptr.locHint}. */
-    public CUmemLocation op_ptr_locHint() { return nop_ptr_locHint(address()); }
+    public CUmemLocation op_ptr_locHint() {
+        return nop_ptr_locHint(address());
+    }
 
     /** Copies {@code value} into {@code op.ptr.locHint}. */
     public CUfabricCpyOperand op_ptr_locHint(CUmemLocation value) {
@@ -137,7 +145,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
     /** Returns {@code op.le.id}. */
     @NativeType("CUlogicalEndpointId")
-    public int op_le_id() { return nop_le_id(address()); }
+    public int op_le_id() {
+        return nop_le_id(address());
+    }
 
     /** Sets {@code op.le.id}. */
     public CUfabricCpyOperand op_le_id(@NativeType("CUlogicalEndpointId") int value) {
@@ -147,7 +157,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
     /** Returns {@code op.le.offset}. */
     @NativeType("cuuint64_t")
-    public long op_le_offset() { return nop_le_offset(address()); }
+    public long op_le_offset() {
+        return nop_le_offset(address());
+    }
 
     /** Sets {@code op.le.offset}. */
     public CUfabricCpyOperand op_le_offset(@NativeType("cuuint64_t") long value) {
@@ -314,14 +326,20 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUfabricCpyOperand getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUfabricCpyOperand getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUfabricCpyOperandType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUfabricCpyOperandType") int value) {
@@ -331,7 +349,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
         /** Returns {@code op.ptr.ptr}. */
         @NativeType("CUdeviceptr")
-        public long op_ptr_ptr() { return nop_ptr_ptr(address()); }
+        public long op_ptr_ptr() {
+            return nop_ptr_ptr(address());
+        }
 
         /** Sets {@code op.ptr.ptr}. */
         public Buffer op_ptr_ptr(@NativeType("CUdeviceptr") long value) {
@@ -340,7 +360,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
         }
 
         /** Returns a view of {@code op.ptr.locHint}. */
-        public CUmemLocation op_ptr_locHint() { return nop_ptr_locHint(address()); }
+        public CUmemLocation op_ptr_locHint() {
+            return nop_ptr_locHint(address());
+        }
 
         /** Copies {@code value} into {@code op.ptr.locHint}. */
         public Buffer op_ptr_locHint(CUmemLocation value) {
@@ -356,7 +378,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
         /** Returns {@code op.le.id}. */
         @NativeType("CUlogicalEndpointId")
-        public int op_le_id() { return nop_le_id(address()); }
+        public int op_le_id() {
+            return nop_le_id(address());
+        }
 
         /** Sets {@code op.le.id}. */
         public Buffer op_le_id(@NativeType("CUlogicalEndpointId") int value) {
@@ -366,7 +390,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
         /** Returns {@code op.le.offset}. */
         @NativeType("cuuint64_t")
-        public long op_le_offset() { return nop_le_offset(address()); }
+        public long op_le_offset() {
+            return nop_le_offset(address());
+        }
 
         /** Sets {@code op.le.offset}. */
         public Buffer op_le_offset(@NativeType("cuuint64_t") long value) {

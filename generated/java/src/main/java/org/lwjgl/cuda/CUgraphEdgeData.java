@@ -77,11 +77,15 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code from_port}. */
     @NativeType("unsigned char")
-    public byte from_port() { return nfrom_port(address()); }
+    public byte from_port() {
+        return nfrom_port(address());
+    }
 
     /** Sets {@code from_port}. */
     public CUgraphEdgeData from_port(@NativeType("unsigned char") byte value) {
@@ -91,7 +95,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
 
     /** Returns {@code to_port}. */
     @NativeType("unsigned char")
-    public byte to_port() { return nto_port(address()); }
+    public byte to_port() {
+        return nto_port(address());
+    }
 
     /** Sets {@code to_port}. */
     public CUgraphEdgeData to_port(@NativeType("unsigned char") byte value) {
@@ -101,7 +107,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
 
     /** Returns {@code type}. */
     @NativeType("unsigned char")
-    public byte type() { return ntype(address()); }
+    public byte type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUgraphEdgeData type(@NativeType("unsigned char") byte value) {
@@ -111,7 +119,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned char[5]")
-    public ByteBuffer reserved() { return nreserved(address()); }
+    public ByteBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 5 elements to the start of {@code reserved}. */
     public CUgraphEdgeData reserved(@NativeType("unsigned char[5]") ByteBuffer value) {
@@ -121,7 +131,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned char")
-    public byte reserved(int index) { return nreserved(address(), index); }
+    public byte reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUgraphEdgeData reserved(int index, @NativeType("unsigned char") byte value) {
@@ -300,14 +312,20 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUgraphEdgeData getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUgraphEdgeData getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code from_port}. */
         @NativeType("unsigned char")
-        public byte from_port() { return nfrom_port(address()); }
+        public byte from_port() {
+            return nfrom_port(address());
+        }
 
         /** Sets {@code from_port}. */
         public Buffer from_port(@NativeType("unsigned char") byte value) {
@@ -317,7 +335,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
 
         /** Returns {@code to_port}. */
         @NativeType("unsigned char")
-        public byte to_port() { return nto_port(address()); }
+        public byte to_port() {
+            return nto_port(address());
+        }
 
         /** Sets {@code to_port}. */
         public Buffer to_port(@NativeType("unsigned char") byte value) {
@@ -327,7 +347,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
 
         /** Returns {@code type}. */
         @NativeType("unsigned char")
-        public byte type() { return ntype(address()); }
+        public byte type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("unsigned char") byte value) {
@@ -337,7 +359,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned char[5]")
-        public ByteBuffer reserved() { return nreserved(address()); }
+        public ByteBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 5 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned char[5]") ByteBuffer value) {
@@ -347,7 +371,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned char")
-        public byte reserved(int index) { return nreserved(address(), index); }
+        public byte reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned char") byte value) {

@@ -72,11 +72,15 @@ public class CUgraphExecUpdateResultInfo extends Struct<CUgraphExecUpdateResultI
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code result}. */
     @NativeType("CUgraphExecUpdateResult")
-    public int result() { return nresult(address()); }
+    public int result() {
+        return nresult(address());
+    }
 
     /** Sets {@code result}. */
     public CUgraphExecUpdateResultInfo result(@NativeType("CUgraphExecUpdateResult") int value) {
@@ -86,7 +90,9 @@ public class CUgraphExecUpdateResultInfo extends Struct<CUgraphExecUpdateResultI
 
     /** Returns {@code errorNode}. */
     @NativeType("CUgraphNode")
-    public long errorNode() { return nerrorNode(address()); }
+    public long errorNode() {
+        return nerrorNode(address());
+    }
 
     /** Sets {@code errorNode}. */
     public CUgraphExecUpdateResultInfo errorNode(@NativeType("CUgraphNode") long value) {
@@ -96,7 +102,9 @@ public class CUgraphExecUpdateResultInfo extends Struct<CUgraphExecUpdateResultI
 
     /** Returns {@code errorFromNode}. */
     @NativeType("CUgraphNode")
-    public long errorFromNode() { return nerrorFromNode(address()); }
+    public long errorFromNode() {
+        return nerrorFromNode(address());
+    }
 
     /** Sets {@code errorFromNode}. */
     public CUgraphExecUpdateResultInfo errorFromNode(@NativeType("CUgraphNode") long value) {
@@ -254,14 +262,20 @@ public class CUgraphExecUpdateResultInfo extends Struct<CUgraphExecUpdateResultI
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUgraphExecUpdateResultInfo getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUgraphExecUpdateResultInfo getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code result}. */
         @NativeType("CUgraphExecUpdateResult")
-        public int result() { return nresult(address()); }
+        public int result() {
+            return nresult(address());
+        }
 
         /** Sets {@code result}. */
         public Buffer result(@NativeType("CUgraphExecUpdateResult") int value) {
@@ -271,7 +285,9 @@ public class CUgraphExecUpdateResultInfo extends Struct<CUgraphExecUpdateResultI
 
         /** Returns {@code errorNode}. */
         @NativeType("CUgraphNode")
-        public long errorNode() { return nerrorNode(address()); }
+        public long errorNode() {
+            return nerrorNode(address());
+        }
 
         /** Sets {@code errorNode}. */
         public Buffer errorNode(@NativeType("CUgraphNode") long value) {
@@ -281,7 +297,9 @@ public class CUgraphExecUpdateResultInfo extends Struct<CUgraphExecUpdateResultI
 
         /** Returns {@code errorFromNode}. */
         @NativeType("CUgraphNode")
-        public long errorFromNode() { return nerrorFromNode(address()); }
+        public long errorFromNode() {
+            return nerrorFromNode(address());
+        }
 
         /** Sets {@code errorFromNode}. */
         public Buffer errorFromNode(@NativeType("CUgraphNode") long value) {

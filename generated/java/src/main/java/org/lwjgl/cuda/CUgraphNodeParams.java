@@ -205,11 +205,15 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUgraphNodeType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUgraphNodeParams type(@NativeType("CUgraphNodeType") int value) {
@@ -219,7 +223,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns a view of {@code reserved0}. */
     @NativeType("int[3]")
-    public IntBuffer reserved0() { return nreserved0(address()); }
+    public IntBuffer reserved0() {
+        return nreserved0(address());
+    }
 
     /** Copies at most 3 elements to the start of {@code reserved0}. */
     public CUgraphNodeParams reserved0(@NativeType("int[3]") IntBuffer value) {
@@ -228,7 +234,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns an element of {@code reserved0}. */
-    public int reserved0(int index) { return nreserved0(address(), index); }
+    public int reserved0(int index) {
+        return nreserved0(address(), index);
+    }
 
     /** Sets an element of {@code reserved0}. */
     public CUgraphNodeParams reserved0(int index, int value) {
@@ -238,7 +246,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns a view of {@code reserved1}. */
     @NativeType("long long[29]")
-    public LongBuffer reserved1() { return nreserved1(address()); }
+    public LongBuffer reserved1() {
+        return nreserved1(address());
+    }
 
     /** Copies at most 29 elements to the start of {@code reserved1}. */
     public CUgraphNodeParams reserved1(@NativeType("long long[29]") LongBuffer value) {
@@ -248,7 +258,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns an element of {@code reserved1}. */
     @NativeType("long long")
-    public long reserved1(int index) { return nreserved1(address(), index); }
+    public long reserved1(int index) {
+        return nreserved1(address(), index);
+    }
 
     /** Sets an element of {@code reserved1}. */
     public CUgraphNodeParams reserved1(int index, @NativeType("long long") long value) {
@@ -257,7 +269,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code kernel}. */
-    public CUDA_KERNEL_NODE_PARAMS_v3 kernel() { return nkernel(address()); }
+    public CUDA_KERNEL_NODE_PARAMS_v3 kernel() {
+        return nkernel(address());
+    }
 
     /** Copies {@code value} into {@code kernel}. */
     public CUgraphNodeParams kernel(CUDA_KERNEL_NODE_PARAMS_v3 value) {
@@ -272,7 +286,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code memcpy}. */
-    public CUDA_MEMCPY_NODE_PARAMS memcpy() { return nmemcpy(address()); }
+    public CUDA_MEMCPY_NODE_PARAMS memcpy() {
+        return nmemcpy(address());
+    }
 
     /** Copies {@code value} into {@code memcpy}. */
     public CUgraphNodeParams memcpy(CUDA_MEMCPY_NODE_PARAMS value) {
@@ -287,7 +303,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code memset}. */
-    public CUDA_MEMSET_NODE_PARAMS_v2 memset() { return nmemset(address()); }
+    public CUDA_MEMSET_NODE_PARAMS_v2 memset() {
+        return nmemset(address());
+    }
 
     /** Copies {@code value} into {@code memset}. */
     public CUgraphNodeParams memset(CUDA_MEMSET_NODE_PARAMS_v2 value) {
@@ -302,7 +320,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code host}. */
-    public CUDA_HOST_NODE_PARAMS_v2 host() { return nhost(address()); }
+    public CUDA_HOST_NODE_PARAMS_v2 host() {
+        return nhost(address());
+    }
 
     /** Copies {@code value} into {@code host}. */
     public CUgraphNodeParams host(CUDA_HOST_NODE_PARAMS_v2 value) {
@@ -317,7 +337,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code graph}. */
-    public CUDA_CHILD_GRAPH_NODE_PARAMS graph() { return ngraph(address()); }
+    public CUDA_CHILD_GRAPH_NODE_PARAMS graph() {
+        return ngraph(address());
+    }
 
     /** Copies {@code value} into {@code graph}. */
     public CUgraphNodeParams graph(CUDA_CHILD_GRAPH_NODE_PARAMS value) {
@@ -332,7 +354,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code eventWait}. */
-    public CUDA_EVENT_WAIT_NODE_PARAMS eventWait() { return neventWait(address()); }
+    public CUDA_EVENT_WAIT_NODE_PARAMS eventWait() {
+        return neventWait(address());
+    }
 
     /** Copies {@code value} into {@code eventWait}. */
     public CUgraphNodeParams eventWait(CUDA_EVENT_WAIT_NODE_PARAMS value) {
@@ -347,7 +371,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code eventRecord}. */
-    public CUDA_EVENT_RECORD_NODE_PARAMS eventRecord() { return neventRecord(address()); }
+    public CUDA_EVENT_RECORD_NODE_PARAMS eventRecord() {
+        return neventRecord(address());
+    }
 
     /** Copies {@code value} into {@code eventRecord}. */
     public CUgraphNodeParams eventRecord(CUDA_EVENT_RECORD_NODE_PARAMS value) {
@@ -362,7 +388,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code extSemSignal}. */
-    public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemSignal() { return nextSemSignal(address()); }
+    public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemSignal() {
+        return nextSemSignal(address());
+    }
 
     /** Copies {@code value} into {@code extSemSignal}. */
     public CUgraphNodeParams extSemSignal(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 value) {
@@ -377,7 +405,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code extSemWait}. */
-    public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extSemWait() { return nextSemWait(address()); }
+    public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extSemWait() {
+        return nextSemWait(address());
+    }
 
     /** Copies {@code value} into {@code extSemWait}. */
     public CUgraphNodeParams extSemWait(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
@@ -392,7 +422,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code alloc}. */
-    public CUDA_MEM_ALLOC_NODE_PARAMS_v2 alloc() { return nalloc(address()); }
+    public CUDA_MEM_ALLOC_NODE_PARAMS_v2 alloc() {
+        return nalloc(address());
+    }
 
     /** Copies {@code value} into {@code alloc}. */
     public CUgraphNodeParams alloc(CUDA_MEM_ALLOC_NODE_PARAMS_v2 value) {
@@ -407,7 +439,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code free}. */
-    public CUDA_MEM_FREE_NODE_PARAMS free_() { return nfree_(address()); }
+    public CUDA_MEM_FREE_NODE_PARAMS free_() {
+        return nfree_(address());
+    }
 
     /** Copies {@code value} into {@code free}. */
     public CUgraphNodeParams free_(CUDA_MEM_FREE_NODE_PARAMS value) {
@@ -422,7 +456,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code memOp}. */
-    public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 memOp() { return nmemOp(address()); }
+    public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 memOp() {
+        return nmemOp(address());
+    }
 
     /** Copies {@code value} into {@code memOp}. */
     public CUgraphNodeParams memOp(CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 value) {
@@ -437,7 +473,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code conditional}. Since CUDA 12.3. */
-    public CUDA_CONDITIONAL_NODE_PARAMS conditional() { return nconditional(address()); }
+    public CUDA_CONDITIONAL_NODE_PARAMS conditional() {
+        return nconditional(address());
+    }
 
     /** Copies {@code value} into {@code conditional}. Since CUDA 12.3. */
     public CUgraphNodeParams conditional(CUDA_CONDITIONAL_NODE_PARAMS value) {
@@ -452,7 +490,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code memcpyBatch}. Since CUDA 13.5. */
-    public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 memcpyBatch() { return nmemcpyBatch(address()); }
+    public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 memcpyBatch() {
+        return nmemcpyBatch(address());
+    }
 
     /** Copies {@code value} into {@code memcpyBatch}. Since CUDA 13.5. */
     public CUgraphNodeParams memcpyBatch(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
@@ -467,7 +507,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code fabricCpyBatch}. Since CUDA 13.5. */
-    public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 fabricCpyBatch() { return nfabricCpyBatch(address()); }
+    public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 fabricCpyBatch() {
+        return nfabricCpyBatch(address());
+    }
 
     /** Copies {@code value} into {@code fabricCpyBatch}. Since CUDA 13.5. */
     public CUgraphNodeParams fabricCpyBatch(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
@@ -483,7 +525,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns a view of {@code asBytes}. Since CUDA 13.3. */
     @NativeType("char[232]")
-    public ByteBuffer asBytes() { return nasBytes(address()); }
+    public ByteBuffer asBytes() {
+        return nasBytes(address());
+    }
 
     /** Copies at most 232 elements to the start of {@code asBytes}. Since CUDA 13.3. */
     public CUgraphNodeParams asBytes(@NativeType("char[232]") ByteBuffer value) {
@@ -492,11 +536,15 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Decodes {@code asBytes} up to its first zero byte, or else to its end. Since CUDA 13.3. */
-    public String asBytesString() { return nasBytesString(address()); }
+    public String asBytesString() {
+        return nasBytesString(address());
+    }
 
     /** Returns an element of {@code asBytes}. Since CUDA 13.3. */
     @NativeType("char")
-    public byte asBytes(int index) { return nasBytes(address(), index); }
+    public byte asBytes(int index) {
+        return nasBytes(address(), index);
+    }
 
     /** Sets an element of {@code asBytes}. Since CUDA 13.3. */
     public CUgraphNodeParams asBytes(int index, @NativeType("char") byte value) {
@@ -506,7 +554,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns a view of {@code reserved1}. */
     @NativeType("long long[29]")
-    public LongBuffer params_reserved1() { return nparams_reserved1(address()); }
+    public LongBuffer params_reserved1() {
+        return nparams_reserved1(address());
+    }
 
     /** Copies at most 29 elements to the start of {@code reserved1}. */
     public CUgraphNodeParams params_reserved1(@NativeType("long long[29]") LongBuffer value) {
@@ -516,7 +566,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns an element of {@code reserved1}. */
     @NativeType("long long")
-    public long params_reserved1(int index) { return nparams_reserved1(address(), index); }
+    public long params_reserved1(int index) {
+        return nparams_reserved1(address(), index);
+    }
 
     /** Sets an element of {@code reserved1}. */
     public CUgraphNodeParams params_reserved1(int index, @NativeType("long long") long value) {
@@ -525,7 +577,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code kernel}. */
-    public CUDA_KERNEL_NODE_PARAMS_v3 params_kernel() { return nparams_kernel(address()); }
+    public CUDA_KERNEL_NODE_PARAMS_v3 params_kernel() {
+        return nparams_kernel(address());
+    }
 
     /** Copies {@code value} into {@code kernel}. */
     public CUgraphNodeParams params_kernel(CUDA_KERNEL_NODE_PARAMS_v3 value) {
@@ -540,7 +594,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code memcpy}. */
-    public CUDA_MEMCPY_NODE_PARAMS params_memcpy() { return nparams_memcpy(address()); }
+    public CUDA_MEMCPY_NODE_PARAMS params_memcpy() {
+        return nparams_memcpy(address());
+    }
 
     /** Copies {@code value} into {@code memcpy}. */
     public CUgraphNodeParams params_memcpy(CUDA_MEMCPY_NODE_PARAMS value) {
@@ -555,7 +611,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code memset}. */
-    public CUDA_MEMSET_NODE_PARAMS_v2 params_memset() { return nparams_memset(address()); }
+    public CUDA_MEMSET_NODE_PARAMS_v2 params_memset() {
+        return nparams_memset(address());
+    }
 
     /** Copies {@code value} into {@code memset}. */
     public CUgraphNodeParams params_memset(CUDA_MEMSET_NODE_PARAMS_v2 value) {
@@ -570,7 +628,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code host}. */
-    public CUDA_HOST_NODE_PARAMS_v2 params_host() { return nparams_host(address()); }
+    public CUDA_HOST_NODE_PARAMS_v2 params_host() {
+        return nparams_host(address());
+    }
 
     /** Copies {@code value} into {@code host}. */
     public CUgraphNodeParams params_host(CUDA_HOST_NODE_PARAMS_v2 value) {
@@ -585,7 +645,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code graph}. */
-    public CUDA_CHILD_GRAPH_NODE_PARAMS params_graph() { return nparams_graph(address()); }
+    public CUDA_CHILD_GRAPH_NODE_PARAMS params_graph() {
+        return nparams_graph(address());
+    }
 
     /** Copies {@code value} into {@code graph}. */
     public CUgraphNodeParams params_graph(CUDA_CHILD_GRAPH_NODE_PARAMS value) {
@@ -600,7 +662,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code eventWait}. */
-    public CUDA_EVENT_WAIT_NODE_PARAMS params_eventWait() { return nparams_eventWait(address()); }
+    public CUDA_EVENT_WAIT_NODE_PARAMS params_eventWait() {
+        return nparams_eventWait(address());
+    }
 
     /** Copies {@code value} into {@code eventWait}. */
     public CUgraphNodeParams params_eventWait(CUDA_EVENT_WAIT_NODE_PARAMS value) {
@@ -615,7 +679,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code eventRecord}. */
-    public CUDA_EVENT_RECORD_NODE_PARAMS params_eventRecord() { return nparams_eventRecord(address()); }
+    public CUDA_EVENT_RECORD_NODE_PARAMS params_eventRecord() {
+        return nparams_eventRecord(address());
+    }
 
     /** Copies {@code value} into {@code eventRecord}. */
     public CUgraphNodeParams params_eventRecord(CUDA_EVENT_RECORD_NODE_PARAMS value) {
@@ -630,7 +696,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code extSemSignal}. */
-    public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 params_extSemSignal() { return nparams_extSemSignal(address()); }
+    public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 params_extSemSignal() {
+        return nparams_extSemSignal(address());
+    }
 
     /** Copies {@code value} into {@code extSemSignal}. */
     public CUgraphNodeParams params_extSemSignal(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 value) {
@@ -645,7 +713,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code extSemWait}. */
-    public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 params_extSemWait() { return nparams_extSemWait(address()); }
+    public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 params_extSemWait() {
+        return nparams_extSemWait(address());
+    }
 
     /** Copies {@code value} into {@code extSemWait}. */
     public CUgraphNodeParams params_extSemWait(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
@@ -660,7 +730,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code alloc}. */
-    public CUDA_MEM_ALLOC_NODE_PARAMS params_alloc() { return nparams_alloc(address()); }
+    public CUDA_MEM_ALLOC_NODE_PARAMS params_alloc() {
+        return nparams_alloc(address());
+    }
 
     /** Copies {@code value} into {@code alloc}. */
     public CUgraphNodeParams params_alloc(CUDA_MEM_ALLOC_NODE_PARAMS value) {
@@ -675,7 +747,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code free}. */
-    public CUDA_MEM_FREE_NODE_PARAMS params_free() { return nparams_free(address()); }
+    public CUDA_MEM_FREE_NODE_PARAMS params_free() {
+        return nparams_free(address());
+    }
 
     /** Copies {@code value} into {@code free}. */
     public CUgraphNodeParams params_free(CUDA_MEM_FREE_NODE_PARAMS value) {
@@ -690,7 +764,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code memOp}. */
-    public CUDA_BATCH_MEM_OP_NODE_PARAMS params_memOp() { return nparams_memOp(address()); }
+    public CUDA_BATCH_MEM_OP_NODE_PARAMS params_memOp() {
+        return nparams_memOp(address());
+    }
 
     /** Copies {@code value} into {@code memOp}. */
     public CUgraphNodeParams params_memOp(CUDA_BATCH_MEM_OP_NODE_PARAMS value) {
@@ -705,7 +781,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code conditional}. Since CUDA 12.3. */
-    public CUDA_CONDITIONAL_NODE_PARAMS params_conditional() { return nparams_conditional(address()); }
+    public CUDA_CONDITIONAL_NODE_PARAMS params_conditional() {
+        return nparams_conditional(address());
+    }
 
     /** Copies {@code value} into {@code conditional}. Since CUDA 12.3. */
     public CUgraphNodeParams params_conditional(CUDA_CONDITIONAL_NODE_PARAMS value) {
@@ -720,7 +798,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code memcpyBatch}. Since CUDA 13.5. */
-    public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 params_memcpyBatch() { return nparams_memcpyBatch(address()); }
+    public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 params_memcpyBatch() {
+        return nparams_memcpyBatch(address());
+    }
 
     /** Copies {@code value} into {@code memcpyBatch}. Since CUDA 13.5. */
     public CUgraphNodeParams params_memcpyBatch(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
@@ -735,7 +815,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Returns a view of {@code fabricCpyBatch}. Since CUDA 13.5. */
-    public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 params_fabricCpyBatch() { return nparams_fabricCpyBatch(address()); }
+    public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 params_fabricCpyBatch() {
+        return nparams_fabricCpyBatch(address());
+    }
 
     /** Copies {@code value} into {@code fabricCpyBatch}. Since CUDA 13.5. */
     public CUgraphNodeParams params_fabricCpyBatch(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
@@ -751,7 +833,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns a view of {@code asBytes}. Since CUDA 13.3. */
     @NativeType("char[232]")
-    public ByteBuffer params_asBytes() { return nparams_asBytes(address()); }
+    public ByteBuffer params_asBytes() {
+        return nparams_asBytes(address());
+    }
 
     /** Copies at most 232 elements to the start of {@code asBytes}. Since CUDA 13.3. */
     public CUgraphNodeParams params_asBytes(@NativeType("char[232]") ByteBuffer value) {
@@ -760,11 +844,15 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     }
 
     /** Decodes {@code asBytes} up to its first zero byte, or else to its end. Since CUDA 13.3. */
-    public String params_asBytesString() { return nparams_asBytesString(address()); }
+    public String params_asBytesString() {
+        return nparams_asBytesString(address());
+    }
 
     /** Returns an element of {@code asBytes}. Since CUDA 13.3. */
     @NativeType("char")
-    public byte params_asBytes(int index) { return nparams_asBytes(address(), index); }
+    public byte params_asBytes(int index) {
+        return nparams_asBytes(address(), index);
+    }
 
     /** Sets an element of {@code asBytes}. Since CUDA 13.3. */
     public CUgraphNodeParams params_asBytes(int index, @NativeType("char") byte value) {
@@ -774,7 +862,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns {@code reserved2}. */
     @NativeType("long long")
-    public long reserved2() { return nreserved2(address()); }
+    public long reserved2() {
+        return nreserved2(address());
+    }
 
     /** Sets {@code reserved2}. */
     public CUgraphNodeParams reserved2(@NativeType("long long") long value) {
@@ -1321,14 +1411,20 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUgraphNodeParams getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUgraphNodeParams getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUgraphNodeType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUgraphNodeType") int value) {
@@ -1338,7 +1434,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns a view of {@code reserved0}. */
         @NativeType("int[3]")
-        public IntBuffer reserved0() { return nreserved0(address()); }
+        public IntBuffer reserved0() {
+            return nreserved0(address());
+        }
 
         /** Copies at most 3 elements to the start of {@code reserved0}. */
         public Buffer reserved0(@NativeType("int[3]") IntBuffer value) {
@@ -1347,7 +1445,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns an element of {@code reserved0}. */
-        public int reserved0(int index) { return nreserved0(address(), index); }
+        public int reserved0(int index) {
+            return nreserved0(address(), index);
+        }
 
         /** Sets an element of {@code reserved0}. */
         public Buffer reserved0(int index, int value) {
@@ -1357,7 +1457,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns a view of {@code reserved1}. */
         @NativeType("long long[29]")
-        public LongBuffer reserved1() { return nreserved1(address()); }
+        public LongBuffer reserved1() {
+            return nreserved1(address());
+        }
 
         /** Copies at most 29 elements to the start of {@code reserved1}. */
         public Buffer reserved1(@NativeType("long long[29]") LongBuffer value) {
@@ -1367,7 +1469,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns an element of {@code reserved1}. */
         @NativeType("long long")
-        public long reserved1(int index) { return nreserved1(address(), index); }
+        public long reserved1(int index) {
+            return nreserved1(address(), index);
+        }
 
         /** Sets an element of {@code reserved1}. */
         public Buffer reserved1(int index, @NativeType("long long") long value) {
@@ -1376,7 +1480,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code kernel}. */
-        public CUDA_KERNEL_NODE_PARAMS_v3 kernel() { return nkernel(address()); }
+        public CUDA_KERNEL_NODE_PARAMS_v3 kernel() {
+            return nkernel(address());
+        }
 
         /** Copies {@code value} into {@code kernel}. */
         public Buffer kernel(CUDA_KERNEL_NODE_PARAMS_v3 value) {
@@ -1391,7 +1497,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code memcpy}. */
-        public CUDA_MEMCPY_NODE_PARAMS memcpy() { return nmemcpy(address()); }
+        public CUDA_MEMCPY_NODE_PARAMS memcpy() {
+            return nmemcpy(address());
+        }
 
         /** Copies {@code value} into {@code memcpy}. */
         public Buffer memcpy(CUDA_MEMCPY_NODE_PARAMS value) {
@@ -1406,7 +1514,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code memset}. */
-        public CUDA_MEMSET_NODE_PARAMS_v2 memset() { return nmemset(address()); }
+        public CUDA_MEMSET_NODE_PARAMS_v2 memset() {
+            return nmemset(address());
+        }
 
         /** Copies {@code value} into {@code memset}. */
         public Buffer memset(CUDA_MEMSET_NODE_PARAMS_v2 value) {
@@ -1421,7 +1531,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code host}. */
-        public CUDA_HOST_NODE_PARAMS_v2 host() { return nhost(address()); }
+        public CUDA_HOST_NODE_PARAMS_v2 host() {
+            return nhost(address());
+        }
 
         /** Copies {@code value} into {@code host}. */
         public Buffer host(CUDA_HOST_NODE_PARAMS_v2 value) {
@@ -1436,7 +1548,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code graph}. */
-        public CUDA_CHILD_GRAPH_NODE_PARAMS graph() { return ngraph(address()); }
+        public CUDA_CHILD_GRAPH_NODE_PARAMS graph() {
+            return ngraph(address());
+        }
 
         /** Copies {@code value} into {@code graph}. */
         public Buffer graph(CUDA_CHILD_GRAPH_NODE_PARAMS value) {
@@ -1451,7 +1565,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code eventWait}. */
-        public CUDA_EVENT_WAIT_NODE_PARAMS eventWait() { return neventWait(address()); }
+        public CUDA_EVENT_WAIT_NODE_PARAMS eventWait() {
+            return neventWait(address());
+        }
 
         /** Copies {@code value} into {@code eventWait}. */
         public Buffer eventWait(CUDA_EVENT_WAIT_NODE_PARAMS value) {
@@ -1466,7 +1582,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code eventRecord}. */
-        public CUDA_EVENT_RECORD_NODE_PARAMS eventRecord() { return neventRecord(address()); }
+        public CUDA_EVENT_RECORD_NODE_PARAMS eventRecord() {
+            return neventRecord(address());
+        }
 
         /** Copies {@code value} into {@code eventRecord}. */
         public Buffer eventRecord(CUDA_EVENT_RECORD_NODE_PARAMS value) {
@@ -1481,7 +1599,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code extSemSignal}. */
-        public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemSignal() { return nextSemSignal(address()); }
+        public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemSignal() {
+            return nextSemSignal(address());
+        }
 
         /** Copies {@code value} into {@code extSemSignal}. */
         public Buffer extSemSignal(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 value) {
@@ -1496,7 +1616,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code extSemWait}. */
-        public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extSemWait() { return nextSemWait(address()); }
+        public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extSemWait() {
+            return nextSemWait(address());
+        }
 
         /** Copies {@code value} into {@code extSemWait}. */
         public Buffer extSemWait(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
@@ -1511,7 +1633,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code alloc}. */
-        public CUDA_MEM_ALLOC_NODE_PARAMS_v2 alloc() { return nalloc(address()); }
+        public CUDA_MEM_ALLOC_NODE_PARAMS_v2 alloc() {
+            return nalloc(address());
+        }
 
         /** Copies {@code value} into {@code alloc}. */
         public Buffer alloc(CUDA_MEM_ALLOC_NODE_PARAMS_v2 value) {
@@ -1526,7 +1650,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code free}. */
-        public CUDA_MEM_FREE_NODE_PARAMS free_() { return nfree_(address()); }
+        public CUDA_MEM_FREE_NODE_PARAMS free_() {
+            return nfree_(address());
+        }
 
         /** Copies {@code value} into {@code free}. */
         public Buffer free_(CUDA_MEM_FREE_NODE_PARAMS value) {
@@ -1541,7 +1667,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code memOp}. */
-        public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 memOp() { return nmemOp(address()); }
+        public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 memOp() {
+            return nmemOp(address());
+        }
 
         /** Copies {@code value} into {@code memOp}. */
         public Buffer memOp(CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 value) {
@@ -1556,7 +1684,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code conditional}. */
-        public CUDA_CONDITIONAL_NODE_PARAMS conditional() { return nconditional(address()); }
+        public CUDA_CONDITIONAL_NODE_PARAMS conditional() {
+            return nconditional(address());
+        }
 
         /** Copies {@code value} into {@code conditional}. */
         public Buffer conditional(CUDA_CONDITIONAL_NODE_PARAMS value) {
@@ -1571,7 +1701,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code memcpyBatch}. */
-        public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 memcpyBatch() { return nmemcpyBatch(address()); }
+        public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 memcpyBatch() {
+            return nmemcpyBatch(address());
+        }
 
         /** Copies {@code value} into {@code memcpyBatch}. */
         public Buffer memcpyBatch(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
@@ -1586,7 +1718,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code fabricCpyBatch}. */
-        public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 fabricCpyBatch() { return nfabricCpyBatch(address()); }
+        public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 fabricCpyBatch() {
+            return nfabricCpyBatch(address());
+        }
 
         /** Copies {@code value} into {@code fabricCpyBatch}. */
         public Buffer fabricCpyBatch(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
@@ -1602,7 +1736,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns a view of {@code asBytes}. */
         @NativeType("char[232]")
-        public ByteBuffer asBytes() { return nasBytes(address()); }
+        public ByteBuffer asBytes() {
+            return nasBytes(address());
+        }
 
         /** Copies at most 232 elements to the start of {@code asBytes}. */
         public Buffer asBytes(@NativeType("char[232]") ByteBuffer value) {
@@ -1611,11 +1747,15 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Decodes {@code asBytes} up to its first zero byte, or else to its end. */
-        public String asBytesString() { return nasBytesString(address()); }
+        public String asBytesString() {
+            return nasBytesString(address());
+        }
 
         /** Returns an element of {@code asBytes}. */
         @NativeType("char")
-        public byte asBytes(int index) { return nasBytes(address(), index); }
+        public byte asBytes(int index) {
+            return nasBytes(address(), index);
+        }
 
         /** Sets an element of {@code asBytes}. */
         public Buffer asBytes(int index, @NativeType("char") byte value) {
@@ -1625,7 +1765,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns a view of {@code reserved1}. */
         @NativeType("long long[29]")
-        public LongBuffer params_reserved1() { return nparams_reserved1(address()); }
+        public LongBuffer params_reserved1() {
+            return nparams_reserved1(address());
+        }
 
         /** Copies at most 29 elements to the start of {@code reserved1}. */
         public Buffer params_reserved1(@NativeType("long long[29]") LongBuffer value) {
@@ -1635,7 +1777,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns an element of {@code reserved1}. */
         @NativeType("long long")
-        public long params_reserved1(int index) { return nparams_reserved1(address(), index); }
+        public long params_reserved1(int index) {
+            return nparams_reserved1(address(), index);
+        }
 
         /** Sets an element of {@code reserved1}. */
         public Buffer params_reserved1(int index, @NativeType("long long") long value) {
@@ -1644,7 +1788,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code kernel}. */
-        public CUDA_KERNEL_NODE_PARAMS_v3 params_kernel() { return nparams_kernel(address()); }
+        public CUDA_KERNEL_NODE_PARAMS_v3 params_kernel() {
+            return nparams_kernel(address());
+        }
 
         /** Copies {@code value} into {@code kernel}. */
         public Buffer params_kernel(CUDA_KERNEL_NODE_PARAMS_v3 value) {
@@ -1659,7 +1805,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code memcpy}. */
-        public CUDA_MEMCPY_NODE_PARAMS params_memcpy() { return nparams_memcpy(address()); }
+        public CUDA_MEMCPY_NODE_PARAMS params_memcpy() {
+            return nparams_memcpy(address());
+        }
 
         /** Copies {@code value} into {@code memcpy}. */
         public Buffer params_memcpy(CUDA_MEMCPY_NODE_PARAMS value) {
@@ -1674,7 +1822,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code memset}. */
-        public CUDA_MEMSET_NODE_PARAMS_v2 params_memset() { return nparams_memset(address()); }
+        public CUDA_MEMSET_NODE_PARAMS_v2 params_memset() {
+            return nparams_memset(address());
+        }
 
         /** Copies {@code value} into {@code memset}. */
         public Buffer params_memset(CUDA_MEMSET_NODE_PARAMS_v2 value) {
@@ -1689,7 +1839,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code host}. */
-        public CUDA_HOST_NODE_PARAMS_v2 params_host() { return nparams_host(address()); }
+        public CUDA_HOST_NODE_PARAMS_v2 params_host() {
+            return nparams_host(address());
+        }
 
         /** Copies {@code value} into {@code host}. */
         public Buffer params_host(CUDA_HOST_NODE_PARAMS_v2 value) {
@@ -1704,7 +1856,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code graph}. */
-        public CUDA_CHILD_GRAPH_NODE_PARAMS params_graph() { return nparams_graph(address()); }
+        public CUDA_CHILD_GRAPH_NODE_PARAMS params_graph() {
+            return nparams_graph(address());
+        }
 
         /** Copies {@code value} into {@code graph}. */
         public Buffer params_graph(CUDA_CHILD_GRAPH_NODE_PARAMS value) {
@@ -1719,7 +1873,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code eventWait}. */
-        public CUDA_EVENT_WAIT_NODE_PARAMS params_eventWait() { return nparams_eventWait(address()); }
+        public CUDA_EVENT_WAIT_NODE_PARAMS params_eventWait() {
+            return nparams_eventWait(address());
+        }
 
         /** Copies {@code value} into {@code eventWait}. */
         public Buffer params_eventWait(CUDA_EVENT_WAIT_NODE_PARAMS value) {
@@ -1734,7 +1890,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code eventRecord}. */
-        public CUDA_EVENT_RECORD_NODE_PARAMS params_eventRecord() { return nparams_eventRecord(address()); }
+        public CUDA_EVENT_RECORD_NODE_PARAMS params_eventRecord() {
+            return nparams_eventRecord(address());
+        }
 
         /** Copies {@code value} into {@code eventRecord}. */
         public Buffer params_eventRecord(CUDA_EVENT_RECORD_NODE_PARAMS value) {
@@ -1749,7 +1907,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code extSemSignal}. */
-        public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 params_extSemSignal() { return nparams_extSemSignal(address()); }
+        public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 params_extSemSignal() {
+            return nparams_extSemSignal(address());
+        }
 
         /** Copies {@code value} into {@code extSemSignal}. */
         public Buffer params_extSemSignal(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 value) {
@@ -1764,7 +1924,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code extSemWait}. */
-        public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 params_extSemWait() { return nparams_extSemWait(address()); }
+        public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 params_extSemWait() {
+            return nparams_extSemWait(address());
+        }
 
         /** Copies {@code value} into {@code extSemWait}. */
         public Buffer params_extSemWait(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
@@ -1779,7 +1941,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code alloc}. */
-        public CUDA_MEM_ALLOC_NODE_PARAMS params_alloc() { return nparams_alloc(address()); }
+        public CUDA_MEM_ALLOC_NODE_PARAMS params_alloc() {
+            return nparams_alloc(address());
+        }
 
         /** Copies {@code value} into {@code alloc}. */
         public Buffer params_alloc(CUDA_MEM_ALLOC_NODE_PARAMS value) {
@@ -1794,7 +1958,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code free}. */
-        public CUDA_MEM_FREE_NODE_PARAMS params_free() { return nparams_free(address()); }
+        public CUDA_MEM_FREE_NODE_PARAMS params_free() {
+            return nparams_free(address());
+        }
 
         /** Copies {@code value} into {@code free}. */
         public Buffer params_free(CUDA_MEM_FREE_NODE_PARAMS value) {
@@ -1809,7 +1975,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code memOp}. */
-        public CUDA_BATCH_MEM_OP_NODE_PARAMS params_memOp() { return nparams_memOp(address()); }
+        public CUDA_BATCH_MEM_OP_NODE_PARAMS params_memOp() {
+            return nparams_memOp(address());
+        }
 
         /** Copies {@code value} into {@code memOp}. */
         public Buffer params_memOp(CUDA_BATCH_MEM_OP_NODE_PARAMS value) {
@@ -1824,7 +1992,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code conditional}. */
-        public CUDA_CONDITIONAL_NODE_PARAMS params_conditional() { return nparams_conditional(address()); }
+        public CUDA_CONDITIONAL_NODE_PARAMS params_conditional() {
+            return nparams_conditional(address());
+        }
 
         /** Copies {@code value} into {@code conditional}. */
         public Buffer params_conditional(CUDA_CONDITIONAL_NODE_PARAMS value) {
@@ -1839,7 +2009,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code memcpyBatch}. */
-        public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 params_memcpyBatch() { return nparams_memcpyBatch(address()); }
+        public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 params_memcpyBatch() {
+            return nparams_memcpyBatch(address());
+        }
 
         /** Copies {@code value} into {@code memcpyBatch}. */
         public Buffer params_memcpyBatch(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
@@ -1854,7 +2026,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Returns a view of {@code fabricCpyBatch}. */
-        public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 params_fabricCpyBatch() { return nparams_fabricCpyBatch(address()); }
+        public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 params_fabricCpyBatch() {
+            return nparams_fabricCpyBatch(address());
+        }
 
         /** Copies {@code value} into {@code fabricCpyBatch}. */
         public Buffer params_fabricCpyBatch(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
@@ -1870,7 +2044,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns a view of {@code asBytes}. */
         @NativeType("char[232]")
-        public ByteBuffer params_asBytes() { return nparams_asBytes(address()); }
+        public ByteBuffer params_asBytes() {
+            return nparams_asBytes(address());
+        }
 
         /** Copies at most 232 elements to the start of {@code asBytes}. */
         public Buffer params_asBytes(@NativeType("char[232]") ByteBuffer value) {
@@ -1879,11 +2055,15 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         }
 
         /** Decodes {@code asBytes} up to its first zero byte, or else to its end. */
-        public String params_asBytesString() { return nparams_asBytesString(address()); }
+        public String params_asBytesString() {
+            return nparams_asBytesString(address());
+        }
 
         /** Returns an element of {@code asBytes}. */
         @NativeType("char")
-        public byte params_asBytes(int index) { return nparams_asBytes(address(), index); }
+        public byte params_asBytes(int index) {
+            return nparams_asBytes(address(), index);
+        }
 
         /** Sets an element of {@code asBytes}. */
         public Buffer params_asBytes(int index, @NativeType("char") byte value) {
@@ -1893,7 +2073,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns {@code reserved2}. */
         @NativeType("long long")
-        public long reserved2() { return nreserved2(address()); }
+        public long reserved2() {
+            return nreserved2(address());
+        }
 
         /** Sets {@code reserved2}. */
         public Buffer reserved2(@NativeType("long long") long value) {

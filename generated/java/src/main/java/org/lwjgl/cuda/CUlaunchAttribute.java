@@ -76,11 +76,15 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code id}. */
     @NativeType("CUlaunchAttributeID")
-    public int id() { return nid(address()); }
+    public int id() {
+        return nid(address());
+    }
 
     /** Sets {@code id}. */
     public CUlaunchAttribute id(@NativeType("CUlaunchAttributeID") int value) {
@@ -90,7 +94,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
 
     /** Returns a view of {@code pad}. */
     @NativeType("char[4]")
-    public ByteBuffer pad() { return npad(address()); }
+    public ByteBuffer pad() {
+        return npad(address());
+    }
 
     /** Copies at most 4 elements to the start of {@code pad}. */
     public CUlaunchAttribute pad(@NativeType("char[4]") ByteBuffer value) {
@@ -100,7 +106,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
 
     /** Returns an element of {@code pad}. */
     @NativeType("char")
-    public byte pad(int index) { return npad(address(), index); }
+    public byte pad(int index) {
+        return npad(address(), index);
+    }
 
     /** Sets an element of {@code pad}. */
     public CUlaunchAttribute pad(int index, @NativeType("char") byte value) {
@@ -109,7 +117,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
     }
 
     /** Returns a view of {@code value}. */
-    public CUlaunchAttributeValue value() { return nvalue(address()); }
+    public CUlaunchAttributeValue value() {
+        return nvalue(address());
+    }
 
     /** Copies {@code value} into {@code value}. */
     public CUlaunchAttribute value(CUlaunchAttributeValue value) {
@@ -293,14 +303,20 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUlaunchAttribute getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUlaunchAttribute getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code id}. */
         @NativeType("CUlaunchAttributeID")
-        public int id() { return nid(address()); }
+        public int id() {
+            return nid(address());
+        }
 
         /** Sets {@code id}. */
         public Buffer id(@NativeType("CUlaunchAttributeID") int value) {
@@ -310,7 +326,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
 
         /** Returns a view of {@code pad}. */
         @NativeType("char[4]")
-        public ByteBuffer pad() { return npad(address()); }
+        public ByteBuffer pad() {
+            return npad(address());
+        }
 
         /** Copies at most 4 elements to the start of {@code pad}. */
         public Buffer pad(@NativeType("char[4]") ByteBuffer value) {
@@ -320,7 +338,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
 
         /** Returns an element of {@code pad}. */
         @NativeType("char")
-        public byte pad(int index) { return npad(address(), index); }
+        public byte pad(int index) {
+            return npad(address(), index);
+        }
 
         /** Sets an element of {@code pad}. */
         public Buffer pad(int index, @NativeType("char") byte value) {
@@ -329,7 +349,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
         }
 
         /** Returns a view of {@code value}. */
-        public CUlaunchAttributeValue value() { return nvalue(address()); }
+        public CUlaunchAttributeValue value() {
+            return nvalue(address());
+        }
 
         /** Copies {@code value} into {@code value}. */
         public Buffer value(CUlaunchAttributeValue value) {

@@ -194,11 +194,15 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code pad}. */
     @NativeType("char[64]")
-    public ByteBuffer pad() { return npad(address()); }
+    public ByteBuffer pad() {
+        return npad(address());
+    }
 
     /** Copies at most 64 elements to the start of {@code pad}. */
     public CUlaunchAttributeValue pad(@NativeType("char[64]") ByteBuffer value) {
@@ -208,7 +212,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns an element of {@code pad}. */
     @NativeType("char")
-    public byte pad(int index) { return npad(address(), index); }
+    public byte pad(int index) {
+        return npad(address(), index);
+    }
 
     /** Sets an element of {@code pad}. */
     public CUlaunchAttributeValue pad(int index, @NativeType("char") byte value) {
@@ -217,7 +223,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns a view of {@code accessPolicyWindow}. */
-    public CUaccessPolicyWindow accessPolicyWindow() { return naccessPolicyWindow(address()); }
+    public CUaccessPolicyWindow accessPolicyWindow() {
+        return naccessPolicyWindow(address());
+    }
 
     /** Copies {@code value} into {@code accessPolicyWindow}. */
     public CUlaunchAttributeValue accessPolicyWindow(CUaccessPolicyWindow value) {
@@ -232,7 +240,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns {@code cooperative}. */
-    public int cooperative() { return ncooperative(address()); }
+    public int cooperative() {
+        return ncooperative(address());
+    }
 
     /** Sets {@code cooperative}. */
     public CUlaunchAttributeValue cooperative(int value) {
@@ -242,7 +252,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code syncPolicy}. */
     @NativeType("CUsynchronizationPolicy")
-    public int syncPolicy() { return nsyncPolicy(address()); }
+    public int syncPolicy() {
+        return nsyncPolicy(address());
+    }
 
     /** Sets {@code syncPolicy}. */
     public CUlaunchAttributeValue syncPolicy(@NativeType("CUsynchronizationPolicy") int value) {
@@ -252,7 +264,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code clusterDim.x}. Since CUDA 11.8. */
     @NativeType("unsigned int")
-    public int clusterDim_x() { return nclusterDim_x(address()); }
+    public int clusterDim_x() {
+        return nclusterDim_x(address());
+    }
 
     /** Sets {@code clusterDim.x}. Since CUDA 11.8. */
     public CUlaunchAttributeValue clusterDim_x(@NativeType("unsigned int") int value) {
@@ -262,7 +276,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code clusterDim.y}. Since CUDA 11.8. */
     @NativeType("unsigned int")
-    public int clusterDim_y() { return nclusterDim_y(address()); }
+    public int clusterDim_y() {
+        return nclusterDim_y(address());
+    }
 
     /** Sets {@code clusterDim.y}. Since CUDA 11.8. */
     public CUlaunchAttributeValue clusterDim_y(@NativeType("unsigned int") int value) {
@@ -272,7 +288,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code clusterDim.z}. Since CUDA 11.8. */
     @NativeType("unsigned int")
-    public int clusterDim_z() { return nclusterDim_z(address()); }
+    public int clusterDim_z() {
+        return nclusterDim_z(address());
+    }
 
     /** Sets {@code clusterDim.z}. Since CUDA 11.8. */
     public CUlaunchAttributeValue clusterDim_z(@NativeType("unsigned int") int value) {
@@ -282,7 +300,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code clusterSchedulingPolicyPreference}. Since CUDA 11.8. */
     @NativeType("CUclusterSchedulingPolicy")
-    public int clusterSchedulingPolicyPreference() { return nclusterSchedulingPolicyPreference(address()); }
+    public int clusterSchedulingPolicyPreference() {
+        return nclusterSchedulingPolicyPreference(address());
+    }
 
     /** Sets {@code clusterSchedulingPolicyPreference}. Since CUDA 11.8. */
     public CUlaunchAttributeValue clusterSchedulingPolicyPreference(@NativeType("CUclusterSchedulingPolicy") int value) {
@@ -291,7 +311,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns {@code programmaticStreamSerializationAllowed}. Since CUDA 11.8. */
-    public int programmaticStreamSerializationAllowed() { return nprogrammaticStreamSerializationAllowed(address()); }
+    public int programmaticStreamSerializationAllowed() {
+        return nprogrammaticStreamSerializationAllowed(address());
+    }
 
     /** Sets {@code programmaticStreamSerializationAllowed}. Since CUDA 11.8. */
     public CUlaunchAttributeValue programmaticStreamSerializationAllowed(int value) {
@@ -301,7 +323,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code programmaticEvent.event}. Since CUDA 11.8. */
     @NativeType("CUevent")
-    public long programmaticEvent_event() { return nprogrammaticEvent_event(address()); }
+    public long programmaticEvent_event() {
+        return nprogrammaticEvent_event(address());
+    }
 
     /** Sets {@code programmaticEvent.event}. Since CUDA 11.8. */
     public CUlaunchAttributeValue programmaticEvent_event(@NativeType("CUevent") long value) {
@@ -310,7 +334,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns {@code programmaticEvent.flags}. Since CUDA 11.8. */
-    public int programmaticEvent_flags() { return nprogrammaticEvent_flags(address()); }
+    public int programmaticEvent_flags() {
+        return nprogrammaticEvent_flags(address());
+    }
 
     /** Sets {@code programmaticEvent.flags}. Since CUDA 11.8. */
     public CUlaunchAttributeValue programmaticEvent_flags(int value) {
@@ -319,7 +345,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns {@code programmaticEvent.triggerAtBlockStart}. Since CUDA 11.8. */
-    public int programmaticEvent_triggerAtBlockStart() { return nprogrammaticEvent_triggerAtBlockStart(address()); }
+    public int programmaticEvent_triggerAtBlockStart() {
+        return nprogrammaticEvent_triggerAtBlockStart(address());
+    }
 
     /** Sets {@code programmaticEvent.triggerAtBlockStart}. Since CUDA 11.8. */
     public CUlaunchAttributeValue programmaticEvent_triggerAtBlockStart(int value) {
@@ -329,7 +357,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code launchCompletionEvent.event}. Since CUDA 12.3. */
     @NativeType("CUevent")
-    public long launchCompletionEvent_event() { return nlaunchCompletionEvent_event(address()); }
+    public long launchCompletionEvent_event() {
+        return nlaunchCompletionEvent_event(address());
+    }
 
     /** Sets {@code launchCompletionEvent.event}. Since CUDA 12.3. */
     public CUlaunchAttributeValue launchCompletionEvent_event(@NativeType("CUevent") long value) {
@@ -338,7 +368,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns {@code launchCompletionEvent.flags}. Since CUDA 12.3. */
-    public int launchCompletionEvent_flags() { return nlaunchCompletionEvent_flags(address()); }
+    public int launchCompletionEvent_flags() {
+        return nlaunchCompletionEvent_flags(address());
+    }
 
     /** Sets {@code launchCompletionEvent.flags}. Since CUDA 12.3. */
     public CUlaunchAttributeValue launchCompletionEvent_flags(int value) {
@@ -347,7 +379,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns {@code priority}. */
-    public int priority() { return npriority(address()); }
+    public int priority() {
+        return npriority(address());
+    }
 
     /** Sets {@code priority}. */
     public CUlaunchAttributeValue priority(int value) {
@@ -356,7 +390,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns a view of {@code memSyncDomainMap}. Since CUDA 12.0. */
-    public CUlaunchMemSyncDomainMap memSyncDomainMap() { return nmemSyncDomainMap(address()); }
+    public CUlaunchMemSyncDomainMap memSyncDomainMap() {
+        return nmemSyncDomainMap(address());
+    }
 
     /** Copies {@code value} into {@code memSyncDomainMap}. Since CUDA 12.0. */
     public CUlaunchAttributeValue memSyncDomainMap(CUlaunchMemSyncDomainMap value) {
@@ -372,7 +408,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code memSyncDomain}. Since CUDA 12.0. */
     @NativeType("CUlaunchMemSyncDomain")
-    public int memSyncDomain() { return nmemSyncDomain(address()); }
+    public int memSyncDomain() {
+        return nmemSyncDomain(address());
+    }
 
     /** Sets {@code memSyncDomain}. Since CUDA 12.0. */
     public CUlaunchAttributeValue memSyncDomain(@NativeType("CUlaunchMemSyncDomain") int value) {
@@ -382,7 +420,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code preferredClusterDim.x}. Since CUDA 12.8. */
     @NativeType("unsigned int")
-    public int preferredClusterDim_x() { return npreferredClusterDim_x(address()); }
+    public int preferredClusterDim_x() {
+        return npreferredClusterDim_x(address());
+    }
 
     /** Sets {@code preferredClusterDim.x}. Since CUDA 12.8. */
     public CUlaunchAttributeValue preferredClusterDim_x(@NativeType("unsigned int") int value) {
@@ -392,7 +432,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code preferredClusterDim.y}. Since CUDA 12.8. */
     @NativeType("unsigned int")
-    public int preferredClusterDim_y() { return npreferredClusterDim_y(address()); }
+    public int preferredClusterDim_y() {
+        return npreferredClusterDim_y(address());
+    }
 
     /** Sets {@code preferredClusterDim.y}. Since CUDA 12.8. */
     public CUlaunchAttributeValue preferredClusterDim_y(@NativeType("unsigned int") int value) {
@@ -402,7 +444,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code preferredClusterDim.z}. Since CUDA 12.8. */
     @NativeType("unsigned int")
-    public int preferredClusterDim_z() { return npreferredClusterDim_z(address()); }
+    public int preferredClusterDim_z() {
+        return npreferredClusterDim_z(address());
+    }
 
     /** Sets {@code preferredClusterDim.z}. Since CUDA 12.8. */
     public CUlaunchAttributeValue preferredClusterDim_z(@NativeType("unsigned int") int value) {
@@ -411,7 +455,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     }
 
     /** Returns {@code deviceUpdatableKernelNode.deviceUpdatable}. Since CUDA 12.4. */
-    public int deviceUpdatableKernelNode_deviceUpdatable() { return ndeviceUpdatableKernelNode_deviceUpdatable(address()); }
+    public int deviceUpdatableKernelNode_deviceUpdatable() {
+        return ndeviceUpdatableKernelNode_deviceUpdatable(address());
+    }
 
     /** Sets {@code deviceUpdatableKernelNode.deviceUpdatable}. Since CUDA 12.4. */
     public CUlaunchAttributeValue deviceUpdatableKernelNode_deviceUpdatable(int value) {
@@ -421,7 +467,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code deviceUpdatableKernelNode.devNode}. Since CUDA 12.4. */
     @NativeType("CUgraphDeviceNode")
-    public long deviceUpdatableKernelNode_devNode() { return ndeviceUpdatableKernelNode_devNode(address()); }
+    public long deviceUpdatableKernelNode_devNode() {
+        return ndeviceUpdatableKernelNode_devNode(address());
+    }
 
     /** Sets {@code deviceUpdatableKernelNode.devNode}. Since CUDA 12.4. */
     public CUlaunchAttributeValue deviceUpdatableKernelNode_devNode(@NativeType("CUgraphDeviceNode") long value) {
@@ -431,7 +479,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code sharedMemCarveout}. Since CUDA 12.5. */
     @NativeType("unsigned int")
-    public int sharedMemCarveout() { return nsharedMemCarveout(address()); }
+    public int sharedMemCarveout() {
+        return nsharedMemCarveout(address());
+    }
 
     /** Sets {@code sharedMemCarveout}. Since CUDA 12.5. */
     public CUlaunchAttributeValue sharedMemCarveout(@NativeType("unsigned int") int value) {
@@ -441,7 +491,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code nvlinkUtilCentricScheduling}. Since CUDA 13.0. */
     @NativeType("unsigned int")
-    public int nvlinkUtilCentricScheduling() { return nnvlinkUtilCentricScheduling(address()); }
+    public int nvlinkUtilCentricScheduling() {
+        return nnvlinkUtilCentricScheduling(address());
+    }
 
     /** Sets {@code nvlinkUtilCentricScheduling}. Since CUDA 13.0. */
     public CUlaunchAttributeValue nvlinkUtilCentricScheduling(@NativeType("unsigned int") int value) {
@@ -451,7 +503,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code portableClusterSizeMode}. Since CUDA 13.2. */
     @NativeType("CUlaunchAttributePortableClusterMode")
-    public int portableClusterSizeMode() { return nportableClusterSizeMode(address()); }
+    public int portableClusterSizeMode() {
+        return nportableClusterSizeMode(address());
+    }
 
     /** Sets {@code portableClusterSizeMode}. Since CUDA 13.2. */
     public CUlaunchAttributeValue portableClusterSizeMode(@NativeType("CUlaunchAttributePortableClusterMode") int value) {
@@ -461,7 +515,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns {@code sharedMemoryMode}. Since CUDA 13.2. */
     @NativeType("CUsharedMemoryMode")
-    public int sharedMemoryMode() { return nsharedMemoryMode(address()); }
+    public int sharedMemoryMode() {
+        return nsharedMemoryMode(address());
+    }
 
     /** Sets {@code sharedMemoryMode}. Since CUDA 13.2. */
     public CUlaunchAttributeValue sharedMemoryMode(@NativeType("CUsharedMemoryMode") int value) {
@@ -848,14 +904,20 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUlaunchAttributeValue getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUlaunchAttributeValue getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code pad}. */
         @NativeType("char[64]")
-        public ByteBuffer pad() { return npad(address()); }
+        public ByteBuffer pad() {
+            return npad(address());
+        }
 
         /** Copies at most 64 elements to the start of {@code pad}. */
         public Buffer pad(@NativeType("char[64]") ByteBuffer value) {
@@ -865,7 +927,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns an element of {@code pad}. */
         @NativeType("char")
-        public byte pad(int index) { return npad(address(), index); }
+        public byte pad(int index) {
+            return npad(address(), index);
+        }
 
         /** Sets an element of {@code pad}. */
         public Buffer pad(int index, @NativeType("char") byte value) {
@@ -874,7 +938,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns a view of {@code accessPolicyWindow}. */
-        public CUaccessPolicyWindow accessPolicyWindow() { return naccessPolicyWindow(address()); }
+        public CUaccessPolicyWindow accessPolicyWindow() {
+            return naccessPolicyWindow(address());
+        }
 
         /** Copies {@code value} into {@code accessPolicyWindow}. */
         public Buffer accessPolicyWindow(CUaccessPolicyWindow value) {
@@ -889,7 +955,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns {@code cooperative}. */
-        public int cooperative() { return ncooperative(address()); }
+        public int cooperative() {
+            return ncooperative(address());
+        }
 
         /** Sets {@code cooperative}. */
         public Buffer cooperative(int value) {
@@ -899,7 +967,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code syncPolicy}. */
         @NativeType("CUsynchronizationPolicy")
-        public int syncPolicy() { return nsyncPolicy(address()); }
+        public int syncPolicy() {
+            return nsyncPolicy(address());
+        }
 
         /** Sets {@code syncPolicy}. */
         public Buffer syncPolicy(@NativeType("CUsynchronizationPolicy") int value) {
@@ -909,7 +979,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code clusterDim.x}. */
         @NativeType("unsigned int")
-        public int clusterDim_x() { return nclusterDim_x(address()); }
+        public int clusterDim_x() {
+            return nclusterDim_x(address());
+        }
 
         /** Sets {@code clusterDim.x}. */
         public Buffer clusterDim_x(@NativeType("unsigned int") int value) {
@@ -919,7 +991,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code clusterDim.y}. */
         @NativeType("unsigned int")
-        public int clusterDim_y() { return nclusterDim_y(address()); }
+        public int clusterDim_y() {
+            return nclusterDim_y(address());
+        }
 
         /** Sets {@code clusterDim.y}. */
         public Buffer clusterDim_y(@NativeType("unsigned int") int value) {
@@ -929,7 +1003,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code clusterDim.z}. */
         @NativeType("unsigned int")
-        public int clusterDim_z() { return nclusterDim_z(address()); }
+        public int clusterDim_z() {
+            return nclusterDim_z(address());
+        }
 
         /** Sets {@code clusterDim.z}. */
         public Buffer clusterDim_z(@NativeType("unsigned int") int value) {
@@ -939,7 +1015,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code clusterSchedulingPolicyPreference}. */
         @NativeType("CUclusterSchedulingPolicy")
-        public int clusterSchedulingPolicyPreference() { return nclusterSchedulingPolicyPreference(address()); }
+        public int clusterSchedulingPolicyPreference() {
+            return nclusterSchedulingPolicyPreference(address());
+        }
 
         /** Sets {@code clusterSchedulingPolicyPreference}. */
         public Buffer clusterSchedulingPolicyPreference(@NativeType("CUclusterSchedulingPolicy") int value) {
@@ -948,7 +1026,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns {@code programmaticStreamSerializationAllowed}. */
-        public int programmaticStreamSerializationAllowed() { return nprogrammaticStreamSerializationAllowed(address()); }
+        public int programmaticStreamSerializationAllowed() {
+            return nprogrammaticStreamSerializationAllowed(address());
+        }
 
         /** Sets {@code programmaticStreamSerializationAllowed}. */
         public Buffer programmaticStreamSerializationAllowed(int value) {
@@ -958,7 +1038,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code programmaticEvent.event}. */
         @NativeType("CUevent")
-        public long programmaticEvent_event() { return nprogrammaticEvent_event(address()); }
+        public long programmaticEvent_event() {
+            return nprogrammaticEvent_event(address());
+        }
 
         /** Sets {@code programmaticEvent.event}. */
         public Buffer programmaticEvent_event(@NativeType("CUevent") long value) {
@@ -967,7 +1049,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns {@code programmaticEvent.flags}. */
-        public int programmaticEvent_flags() { return nprogrammaticEvent_flags(address()); }
+        public int programmaticEvent_flags() {
+            return nprogrammaticEvent_flags(address());
+        }
 
         /** Sets {@code programmaticEvent.flags}. */
         public Buffer programmaticEvent_flags(int value) {
@@ -976,7 +1060,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns {@code programmaticEvent.triggerAtBlockStart}. */
-        public int programmaticEvent_triggerAtBlockStart() { return nprogrammaticEvent_triggerAtBlockStart(address()); }
+        public int programmaticEvent_triggerAtBlockStart() {
+            return nprogrammaticEvent_triggerAtBlockStart(address());
+        }
 
         /** Sets {@code programmaticEvent.triggerAtBlockStart}. */
         public Buffer programmaticEvent_triggerAtBlockStart(int value) {
@@ -986,7 +1072,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code launchCompletionEvent.event}. */
         @NativeType("CUevent")
-        public long launchCompletionEvent_event() { return nlaunchCompletionEvent_event(address()); }
+        public long launchCompletionEvent_event() {
+            return nlaunchCompletionEvent_event(address());
+        }
 
         /** Sets {@code launchCompletionEvent.event}. */
         public Buffer launchCompletionEvent_event(@NativeType("CUevent") long value) {
@@ -995,7 +1083,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns {@code launchCompletionEvent.flags}. */
-        public int launchCompletionEvent_flags() { return nlaunchCompletionEvent_flags(address()); }
+        public int launchCompletionEvent_flags() {
+            return nlaunchCompletionEvent_flags(address());
+        }
 
         /** Sets {@code launchCompletionEvent.flags}. */
         public Buffer launchCompletionEvent_flags(int value) {
@@ -1004,7 +1094,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns {@code priority}. */
-        public int priority() { return npriority(address()); }
+        public int priority() {
+            return npriority(address());
+        }
 
         /** Sets {@code priority}. */
         public Buffer priority(int value) {
@@ -1013,7 +1105,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns a view of {@code memSyncDomainMap}. */
-        public CUlaunchMemSyncDomainMap memSyncDomainMap() { return nmemSyncDomainMap(address()); }
+        public CUlaunchMemSyncDomainMap memSyncDomainMap() {
+            return nmemSyncDomainMap(address());
+        }
 
         /** Copies {@code value} into {@code memSyncDomainMap}. */
         public Buffer memSyncDomainMap(CUlaunchMemSyncDomainMap value) {
@@ -1029,7 +1123,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code memSyncDomain}. */
         @NativeType("CUlaunchMemSyncDomain")
-        public int memSyncDomain() { return nmemSyncDomain(address()); }
+        public int memSyncDomain() {
+            return nmemSyncDomain(address());
+        }
 
         /** Sets {@code memSyncDomain}. */
         public Buffer memSyncDomain(@NativeType("CUlaunchMemSyncDomain") int value) {
@@ -1039,7 +1135,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code preferredClusterDim.x}. */
         @NativeType("unsigned int")
-        public int preferredClusterDim_x() { return npreferredClusterDim_x(address()); }
+        public int preferredClusterDim_x() {
+            return npreferredClusterDim_x(address());
+        }
 
         /** Sets {@code preferredClusterDim.x}. */
         public Buffer preferredClusterDim_x(@NativeType("unsigned int") int value) {
@@ -1049,7 +1147,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code preferredClusterDim.y}. */
         @NativeType("unsigned int")
-        public int preferredClusterDim_y() { return npreferredClusterDim_y(address()); }
+        public int preferredClusterDim_y() {
+            return npreferredClusterDim_y(address());
+        }
 
         /** Sets {@code preferredClusterDim.y}. */
         public Buffer preferredClusterDim_y(@NativeType("unsigned int") int value) {
@@ -1059,7 +1159,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code preferredClusterDim.z}. */
         @NativeType("unsigned int")
-        public int preferredClusterDim_z() { return npreferredClusterDim_z(address()); }
+        public int preferredClusterDim_z() {
+            return npreferredClusterDim_z(address());
+        }
 
         /** Sets {@code preferredClusterDim.z}. */
         public Buffer preferredClusterDim_z(@NativeType("unsigned int") int value) {
@@ -1068,7 +1170,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         }
 
         /** Returns {@code deviceUpdatableKernelNode.deviceUpdatable}. */
-        public int deviceUpdatableKernelNode_deviceUpdatable() { return ndeviceUpdatableKernelNode_deviceUpdatable(address()); }
+        public int deviceUpdatableKernelNode_deviceUpdatable() {
+            return ndeviceUpdatableKernelNode_deviceUpdatable(address());
+        }
 
         /** Sets {@code deviceUpdatableKernelNode.deviceUpdatable}. */
         public Buffer deviceUpdatableKernelNode_deviceUpdatable(int value) {
@@ -1078,7 +1182,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code deviceUpdatableKernelNode.devNode}. */
         @NativeType("CUgraphDeviceNode")
-        public long deviceUpdatableKernelNode_devNode() { return ndeviceUpdatableKernelNode_devNode(address()); }
+        public long deviceUpdatableKernelNode_devNode() {
+            return ndeviceUpdatableKernelNode_devNode(address());
+        }
 
         /** Sets {@code deviceUpdatableKernelNode.devNode}. */
         public Buffer deviceUpdatableKernelNode_devNode(@NativeType("CUgraphDeviceNode") long value) {
@@ -1088,7 +1194,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code sharedMemCarveout}. */
         @NativeType("unsigned int")
-        public int sharedMemCarveout() { return nsharedMemCarveout(address()); }
+        public int sharedMemCarveout() {
+            return nsharedMemCarveout(address());
+        }
 
         /** Sets {@code sharedMemCarveout}. */
         public Buffer sharedMemCarveout(@NativeType("unsigned int") int value) {
@@ -1098,7 +1206,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code nvlinkUtilCentricScheduling}. */
         @NativeType("unsigned int")
-        public int nvlinkUtilCentricScheduling() { return nnvlinkUtilCentricScheduling(address()); }
+        public int nvlinkUtilCentricScheduling() {
+            return nnvlinkUtilCentricScheduling(address());
+        }
 
         /** Sets {@code nvlinkUtilCentricScheduling}. */
         public Buffer nvlinkUtilCentricScheduling(@NativeType("unsigned int") int value) {
@@ -1108,7 +1218,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code portableClusterSizeMode}. */
         @NativeType("CUlaunchAttributePortableClusterMode")
-        public int portableClusterSizeMode() { return nportableClusterSizeMode(address()); }
+        public int portableClusterSizeMode() {
+            return nportableClusterSizeMode(address());
+        }
 
         /** Sets {@code portableClusterSizeMode}. */
         public Buffer portableClusterSizeMode(@NativeType("CUlaunchAttributePortableClusterMode") int value) {
@@ -1118,7 +1230,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns {@code sharedMemoryMode}. */
         @NativeType("CUsharedMemoryMode")
-        public int sharedMemoryMode() { return nsharedMemoryMode(address()); }
+        public int sharedMemoryMode() {
+            return nsharedMemoryMode(address());
+        }
 
         /** Sets {@code sharedMemoryMode}. */
         public Buffer sharedMemoryMode(@NativeType("CUsharedMemoryMode") int value) {

@@ -101,11 +101,15 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code gridDimX}. */
     @NativeType("unsigned int")
-    public int gridDimX() { return ngridDimX(address()); }
+    public int gridDimX() {
+        return ngridDimX(address());
+    }
 
     /** Sets {@code gridDimX}. */
     public CUlaunchConfig gridDimX(@NativeType("unsigned int") int value) {
@@ -115,7 +119,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns {@code gridDimY}. */
     @NativeType("unsigned int")
-    public int gridDimY() { return ngridDimY(address()); }
+    public int gridDimY() {
+        return ngridDimY(address());
+    }
 
     /** Sets {@code gridDimY}. */
     public CUlaunchConfig gridDimY(@NativeType("unsigned int") int value) {
@@ -125,7 +131,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns {@code gridDimZ}. */
     @NativeType("unsigned int")
-    public int gridDimZ() { return ngridDimZ(address()); }
+    public int gridDimZ() {
+        return ngridDimZ(address());
+    }
 
     /** Sets {@code gridDimZ}. */
     public CUlaunchConfig gridDimZ(@NativeType("unsigned int") int value) {
@@ -135,7 +143,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns {@code blockDimX}. */
     @NativeType("unsigned int")
-    public int blockDimX() { return nblockDimX(address()); }
+    public int blockDimX() {
+        return nblockDimX(address());
+    }
 
     /** Sets {@code blockDimX}. */
     public CUlaunchConfig blockDimX(@NativeType("unsigned int") int value) {
@@ -145,7 +155,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns {@code blockDimY}. */
     @NativeType("unsigned int")
-    public int blockDimY() { return nblockDimY(address()); }
+    public int blockDimY() {
+        return nblockDimY(address());
+    }
 
     /** Sets {@code blockDimY}. */
     public CUlaunchConfig blockDimY(@NativeType("unsigned int") int value) {
@@ -155,7 +167,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns {@code blockDimZ}. */
     @NativeType("unsigned int")
-    public int blockDimZ() { return nblockDimZ(address()); }
+    public int blockDimZ() {
+        return nblockDimZ(address());
+    }
 
     /** Sets {@code blockDimZ}. */
     public CUlaunchConfig blockDimZ(@NativeType("unsigned int") int value) {
@@ -165,7 +179,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns {@code sharedMemBytes}. */
     @NativeType("unsigned int")
-    public int sharedMemBytes() { return nsharedMemBytes(address()); }
+    public int sharedMemBytes() {
+        return nsharedMemBytes(address());
+    }
 
     /** Sets {@code sharedMemBytes}. */
     public CUlaunchConfig sharedMemBytes(@NativeType("unsigned int") int value) {
@@ -175,7 +191,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns {@code hStream}. */
     @NativeType("CUstream")
-    public long hStream() { return nhStream(address()); }
+    public long hStream() {
+        return nhStream(address());
+    }
 
     /** Sets {@code hStream}. */
     public CUlaunchConfig hStream(@NativeType("CUstream") long value) {
@@ -185,7 +203,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns a view of what {@code attrs} points to, sized by {@code numAttrs}. */
     @NativeType("CUlaunchAttribute *")
-    public CUlaunchAttribute.@Nullable Buffer attrs() { return nattrs(address()); }
+    public CUlaunchAttribute.@Nullable Buffer attrs() {
+        return nattrs(address());
+    }
 
     /** Points {@code attrs} to {@code value}, and sets {@code numAttrs} to match. */
     public CUlaunchConfig attrs(@NativeType("CUlaunchAttribute *") CUlaunchAttribute.@Nullable Buffer value) {
@@ -195,7 +215,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns the address in {@code attrs}. */
     @NativeType("CUlaunchAttribute *")
-    public long attrsAddress() { return nattrsAddress(address()); }
+    public long attrsAddress() {
+        return nattrsAddress(address());
+    }
 
     /** Sets the address in {@code attrs}. */
     public CUlaunchConfig attrsAddress(@NativeType("CUlaunchAttribute *") long value) {
@@ -205,7 +227,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** Returns {@code numAttrs}. */
     @NativeType("unsigned int")
-    public int numAttrs() { return nnumAttrs(address()); }
+    public int numAttrs() {
+        return nnumAttrs(address());
+    }
 
     /** Sets {@code numAttrs}. */
     public CUlaunchConfig numAttrs(@NativeType("unsigned int") int value) {
@@ -460,14 +484,20 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUlaunchConfig getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUlaunchConfig getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code gridDimX}. */
         @NativeType("unsigned int")
-        public int gridDimX() { return ngridDimX(address()); }
+        public int gridDimX() {
+            return ngridDimX(address());
+        }
 
         /** Sets {@code gridDimX}. */
         public Buffer gridDimX(@NativeType("unsigned int") int value) {
@@ -477,7 +507,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns {@code gridDimY}. */
         @NativeType("unsigned int")
-        public int gridDimY() { return ngridDimY(address()); }
+        public int gridDimY() {
+            return ngridDimY(address());
+        }
 
         /** Sets {@code gridDimY}. */
         public Buffer gridDimY(@NativeType("unsigned int") int value) {
@@ -487,7 +519,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns {@code gridDimZ}. */
         @NativeType("unsigned int")
-        public int gridDimZ() { return ngridDimZ(address()); }
+        public int gridDimZ() {
+            return ngridDimZ(address());
+        }
 
         /** Sets {@code gridDimZ}. */
         public Buffer gridDimZ(@NativeType("unsigned int") int value) {
@@ -497,7 +531,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns {@code blockDimX}. */
         @NativeType("unsigned int")
-        public int blockDimX() { return nblockDimX(address()); }
+        public int blockDimX() {
+            return nblockDimX(address());
+        }
 
         /** Sets {@code blockDimX}. */
         public Buffer blockDimX(@NativeType("unsigned int") int value) {
@@ -507,7 +543,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns {@code blockDimY}. */
         @NativeType("unsigned int")
-        public int blockDimY() { return nblockDimY(address()); }
+        public int blockDimY() {
+            return nblockDimY(address());
+        }
 
         /** Sets {@code blockDimY}. */
         public Buffer blockDimY(@NativeType("unsigned int") int value) {
@@ -517,7 +555,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns {@code blockDimZ}. */
         @NativeType("unsigned int")
-        public int blockDimZ() { return nblockDimZ(address()); }
+        public int blockDimZ() {
+            return nblockDimZ(address());
+        }
 
         /** Sets {@code blockDimZ}. */
         public Buffer blockDimZ(@NativeType("unsigned int") int value) {
@@ -527,7 +567,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns {@code sharedMemBytes}. */
         @NativeType("unsigned int")
-        public int sharedMemBytes() { return nsharedMemBytes(address()); }
+        public int sharedMemBytes() {
+            return nsharedMemBytes(address());
+        }
 
         /** Sets {@code sharedMemBytes}. */
         public Buffer sharedMemBytes(@NativeType("unsigned int") int value) {
@@ -537,7 +579,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns {@code hStream}. */
         @NativeType("CUstream")
-        public long hStream() { return nhStream(address()); }
+        public long hStream() {
+            return nhStream(address());
+        }
 
         /** Sets {@code hStream}. */
         public Buffer hStream(@NativeType("CUstream") long value) {
@@ -547,7 +591,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns a view of what {@code attrs} points to, sized by {@code numAttrs}. */
         @NativeType("CUlaunchAttribute *")
-        public CUlaunchAttribute.@Nullable Buffer attrs() { return nattrs(address()); }
+        public CUlaunchAttribute.@Nullable Buffer attrs() {
+            return nattrs(address());
+        }
 
         /** Points {@code attrs} to {@code value}, and sets {@code numAttrs} to match. */
         public Buffer attrs(@NativeType("CUlaunchAttribute *") CUlaunchAttribute.@Nullable Buffer value) {
@@ -557,7 +603,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns the address in {@code attrs}. */
         @NativeType("CUlaunchAttribute *")
-        public long attrsAddress() { return nattrsAddress(address()); }
+        public long attrsAddress() {
+            return nattrsAddress(address());
+        }
 
         /** Sets the address in {@code attrs}. */
         public Buffer attrsAddress(@NativeType("CUlaunchAttribute *") long value) {
@@ -567,7 +615,9 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         /** Returns {@code numAttrs}. */
         @NativeType("unsigned int")
-        public int numAttrs() { return nnumAttrs(address()); }
+        public int numAttrs() {
+            return nnumAttrs(address());
+        }
 
         /** Sets {@code numAttrs}. */
         public Buffer numAttrs(@NativeType("unsigned int") int value) {

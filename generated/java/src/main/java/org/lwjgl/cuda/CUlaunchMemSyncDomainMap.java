@@ -66,11 +66,15 @@ public class CUlaunchMemSyncDomainMap extends Struct<CUlaunchMemSyncDomainMap> i
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code default_}. */
     @NativeType("unsigned char")
-    public byte default_() { return ndefault_(address()); }
+    public byte default_() {
+        return ndefault_(address());
+    }
 
     /** Sets {@code default_}. */
     public CUlaunchMemSyncDomainMap default_(@NativeType("unsigned char") byte value) {
@@ -80,7 +84,9 @@ public class CUlaunchMemSyncDomainMap extends Struct<CUlaunchMemSyncDomainMap> i
 
     /** Returns {@code remote}. */
     @NativeType("unsigned char")
-    public byte remote() { return nremote(address()); }
+    public byte remote() {
+        return nremote(address());
+    }
 
     /** Sets {@code remote}. */
     public CUlaunchMemSyncDomainMap remote(@NativeType("unsigned char") byte value) {
@@ -226,14 +232,20 @@ public class CUlaunchMemSyncDomainMap extends Struct<CUlaunchMemSyncDomainMap> i
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUlaunchMemSyncDomainMap getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUlaunchMemSyncDomainMap getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code default_}. */
         @NativeType("unsigned char")
-        public byte default_() { return ndefault_(address()); }
+        public byte default_() {
+            return ndefault_(address());
+        }
 
         /** Sets {@code default_}. */
         public Buffer default_(@NativeType("unsigned char") byte value) {
@@ -243,7 +255,9 @@ public class CUlaunchMemSyncDomainMap extends Struct<CUlaunchMemSyncDomainMap> i
 
         /** Returns {@code remote}. */
         @NativeType("unsigned char")
-        public byte remote() { return nremote(address()); }
+        public byte remote() {
+            return nremote(address());
+        }
 
         /** Sets {@code remote}. */
         public Buffer remote(@NativeType("unsigned char") byte value) {

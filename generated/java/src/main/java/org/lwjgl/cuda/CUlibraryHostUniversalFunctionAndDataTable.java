@@ -75,11 +75,15 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of what {@code functionTable} points to, sized by {@code functionWindowSize}. */
     @NativeType("void *")
-    public @Nullable ByteBuffer functionTable() { return nfunctionTable(address()); }
+    public @Nullable ByteBuffer functionTable() {
+        return nfunctionTable(address());
+    }
 
     /** Points {@code functionTable} to {@code value}, and sets {@code functionWindowSize} to match. */
     public CUlibraryHostUniversalFunctionAndDataTable functionTable(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -89,7 +93,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
     /** Returns the address in {@code functionTable}. */
     @NativeType("void *")
-    public long functionTableAddress() { return nfunctionTableAddress(address()); }
+    public long functionTableAddress() {
+        return nfunctionTableAddress(address());
+    }
 
     /** Sets the address in {@code functionTable}. */
     public CUlibraryHostUniversalFunctionAndDataTable functionTableAddress(@NativeType("void *") long value) {
@@ -99,7 +105,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
     /** Returns {@code functionWindowSize}. */
     @NativeType("size_t")
-    public long functionWindowSize() { return nfunctionWindowSize(address()); }
+    public long functionWindowSize() {
+        return nfunctionWindowSize(address());
+    }
 
     /** Sets {@code functionWindowSize}. */
     public CUlibraryHostUniversalFunctionAndDataTable functionWindowSize(@NativeType("size_t") long value) {
@@ -109,7 +117,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
     /** Returns a view of what {@code dataTable} points to, sized by {@code dataWindowSize}. */
     @NativeType("void *")
-    public @Nullable ByteBuffer dataTable() { return ndataTable(address()); }
+    public @Nullable ByteBuffer dataTable() {
+        return ndataTable(address());
+    }
 
     /** Points {@code dataTable} to {@code value}, and sets {@code dataWindowSize} to match. */
     public CUlibraryHostUniversalFunctionAndDataTable dataTable(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -119,7 +129,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
     /** Returns the address in {@code dataTable}. */
     @NativeType("void *")
-    public long dataTableAddress() { return ndataTableAddress(address()); }
+    public long dataTableAddress() {
+        return ndataTableAddress(address());
+    }
 
     /** Sets the address in {@code dataTable}. */
     public CUlibraryHostUniversalFunctionAndDataTable dataTableAddress(@NativeType("void *") long value) {
@@ -129,7 +141,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
     /** Returns {@code dataWindowSize}. */
     @NativeType("size_t")
-    public long dataWindowSize() { return ndataWindowSize(address()); }
+    public long dataWindowSize() {
+        return ndataWindowSize(address());
+    }
 
     /** Sets {@code dataWindowSize}. */
     public CUlibraryHostUniversalFunctionAndDataTable dataWindowSize(@NativeType("size_t") long value) {
@@ -324,14 +338,20 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUlibraryHostUniversalFunctionAndDataTable getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUlibraryHostUniversalFunctionAndDataTable getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of what {@code functionTable} points to, sized by {@code functionWindowSize}. */
         @NativeType("void *")
-        public @Nullable ByteBuffer functionTable() { return nfunctionTable(address()); }
+        public @Nullable ByteBuffer functionTable() {
+            return nfunctionTable(address());
+        }
 
         /** Points {@code functionTable} to {@code value}, and sets {@code functionWindowSize} to match. */
         public Buffer functionTable(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -341,7 +361,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
         /** Returns the address in {@code functionTable}. */
         @NativeType("void *")
-        public long functionTableAddress() { return nfunctionTableAddress(address()); }
+        public long functionTableAddress() {
+            return nfunctionTableAddress(address());
+        }
 
         /** Sets the address in {@code functionTable}. */
         public Buffer functionTableAddress(@NativeType("void *") long value) {
@@ -351,7 +373,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
         /** Returns {@code functionWindowSize}. */
         @NativeType("size_t")
-        public long functionWindowSize() { return nfunctionWindowSize(address()); }
+        public long functionWindowSize() {
+            return nfunctionWindowSize(address());
+        }
 
         /** Sets {@code functionWindowSize}. */
         public Buffer functionWindowSize(@NativeType("size_t") long value) {
@@ -361,7 +385,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
         /** Returns a view of what {@code dataTable} points to, sized by {@code dataWindowSize}. */
         @NativeType("void *")
-        public @Nullable ByteBuffer dataTable() { return ndataTable(address()); }
+        public @Nullable ByteBuffer dataTable() {
+            return ndataTable(address());
+        }
 
         /** Points {@code dataTable} to {@code value}, and sets {@code dataWindowSize} to match. */
         public Buffer dataTable(@NativeType("void *") @Nullable ByteBuffer value) {
@@ -371,7 +397,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
         /** Returns the address in {@code dataTable}. */
         @NativeType("void *")
-        public long dataTableAddress() { return ndataTableAddress(address()); }
+        public long dataTableAddress() {
+            return ndataTableAddress(address());
+        }
 
         /** Sets the address in {@code dataTable}. */
         public Buffer dataTableAddress(@NativeType("void *") long value) {
@@ -381,7 +409,9 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
         /** Returns {@code dataWindowSize}. */
         @NativeType("size_t")
-        public long dataWindowSize() { return ndataWindowSize(address()); }
+        public long dataWindowSize() {
+            return ndataWindowSize(address());
+        }
 
         /** Sets {@code dataWindowSize}. */
         public Buffer dataWindowSize(@NativeType("size_t") long value) {

@@ -96,11 +96,15 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUlogicalEndpointType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUlogicalEndpointProp type(@NativeType("CUlogicalEndpointType") int value) {
@@ -110,7 +114,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
     /** Returns {@code unicast.device}. */
     @NativeType("CUdevice")
-    public int unicast_device() { return nunicast_device(address()); }
+    public int unicast_device() {
+        return nunicast_device(address());
+    }
 
     /** Sets {@code unicast.device}. */
     public CUlogicalEndpointProp unicast_device(@NativeType("CUdevice") int value) {
@@ -120,7 +126,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
     /** Returns {@code multicast.numDevices}. */
     @NativeType("unsigned int")
-    public int multicast_numDevices() { return nmulticast_numDevices(address()); }
+    public int multicast_numDevices() {
+        return nmulticast_numDevices(address());
+    }
 
     /** Sets {@code multicast.numDevices}. */
     public CUlogicalEndpointProp multicast_numDevices(@NativeType("unsigned int") int value) {
@@ -130,7 +138,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
     /** Returns {@code size}. */
     @NativeType("unsigned long long")
-    public long size() { return nsize(address()); }
+    public long size() {
+        return nsize(address());
+    }
 
     /** Sets {@code size}. */
     public CUlogicalEndpointProp size(@NativeType("unsigned long long") long value) {
@@ -140,7 +150,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
     /** Returns {@code ipcHandleTypes}. */
     @NativeType("unsigned int")
-    public int ipcHandleTypes() { return nipcHandleTypes(address()); }
+    public int ipcHandleTypes() {
+        return nipcHandleTypes(address());
+    }
 
     /** Sets {@code ipcHandleTypes}. */
     public CUlogicalEndpointProp ipcHandleTypes(@NativeType("unsigned int") int value) {
@@ -150,7 +162,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUlogicalEndpointProp flags(@NativeType("unsigned int") int value) {
@@ -327,14 +341,20 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUlogicalEndpointProp getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUlogicalEndpointProp getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUlogicalEndpointType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUlogicalEndpointType") int value) {
@@ -344,7 +364,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
         /** Returns {@code unicast.device}. */
         @NativeType("CUdevice")
-        public int unicast_device() { return nunicast_device(address()); }
+        public int unicast_device() {
+            return nunicast_device(address());
+        }
 
         /** Sets {@code unicast.device}. */
         public Buffer unicast_device(@NativeType("CUdevice") int value) {
@@ -354,7 +376,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
         /** Returns {@code multicast.numDevices}. */
         @NativeType("unsigned int")
-        public int multicast_numDevices() { return nmulticast_numDevices(address()); }
+        public int multicast_numDevices() {
+            return nmulticast_numDevices(address());
+        }
 
         /** Sets {@code multicast.numDevices}. */
         public Buffer multicast_numDevices(@NativeType("unsigned int") int value) {
@@ -364,7 +388,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
         /** Returns {@code size}. */
         @NativeType("unsigned long long")
-        public long size() { return nsize(address()); }
+        public long size() {
+            return nsize(address());
+        }
 
         /** Sets {@code size}. */
         public Buffer size(@NativeType("unsigned long long") long value) {
@@ -374,7 +400,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
         /** Returns {@code ipcHandleTypes}. */
         @NativeType("unsigned int")
-        public int ipcHandleTypes() { return nipcHandleTypes(address()); }
+        public int ipcHandleTypes() {
+            return nipcHandleTypes(address());
+        }
 
         /** Sets {@code ipcHandleTypes}. */
         public Buffer ipcHandleTypes(@NativeType("unsigned int") int value) {
@@ -384,7 +412,9 @@ public class CUlogicalEndpointProp extends Struct<CUlogicalEndpointProp> impleme
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {

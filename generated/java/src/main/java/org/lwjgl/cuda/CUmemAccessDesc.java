@@ -67,10 +67,14 @@ public class CUmemAccessDesc extends Struct<CUmemAccessDesc> implements NativeRe
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code location}. */
-    public CUmemLocation location() { return nlocation(address()); }
+    public CUmemLocation location() {
+        return nlocation(address());
+    }
 
     /** Copies {@code value} into {@code location}. */
     public CUmemAccessDesc location(CUmemLocation value) {
@@ -86,7 +90,9 @@ public class CUmemAccessDesc extends Struct<CUmemAccessDesc> implements NativeRe
 
     /** Returns {@code flags}. */
     @NativeType("CUmemAccess_flags")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUmemAccessDesc flags(@NativeType("CUmemAccess_flags") int value) {
@@ -232,13 +238,19 @@ public class CUmemAccessDesc extends Struct<CUmemAccessDesc> implements NativeRe
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemAccessDesc getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemAccessDesc getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code location}. */
-        public CUmemLocation location() { return nlocation(address()); }
+        public CUmemLocation location() {
+            return nlocation(address());
+        }
 
         /** Copies {@code value} into {@code location}. */
         public Buffer location(CUmemLocation value) {
@@ -254,7 +266,9 @@ public class CUmemAccessDesc extends Struct<CUmemAccessDesc> implements NativeRe
 
         /** Returns {@code flags}. */
         @NativeType("CUmemAccess_flags")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("CUmemAccess_flags") int value) {

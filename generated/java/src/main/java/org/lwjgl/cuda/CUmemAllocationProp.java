@@ -105,11 +105,15 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUmemAllocationType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUmemAllocationProp type(@NativeType("CUmemAllocationType") int value) {
@@ -119,7 +123,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns {@code requestedHandleTypes}. */
     @NativeType("CUmemAllocationHandleType")
-    public int requestedHandleTypes() { return nrequestedHandleTypes(address()); }
+    public int requestedHandleTypes() {
+        return nrequestedHandleTypes(address());
+    }
 
     /** Sets {@code requestedHandleTypes}. */
     public CUmemAllocationProp requestedHandleTypes(@NativeType("CUmemAllocationHandleType") int value) {
@@ -128,7 +134,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
     }
 
     /** Returns a view of {@code location}. */
-    public CUmemLocation location() { return nlocation(address()); }
+    public CUmemLocation location() {
+        return nlocation(address());
+    }
 
     /** Copies {@code value} into {@code location}. */
     public CUmemAllocationProp location(CUmemLocation value) {
@@ -144,7 +152,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns {@code win32HandleMetaData}. */
     @NativeType("void *")
-    public long win32HandleMetaData() { return nwin32HandleMetaData(address()); }
+    public long win32HandleMetaData() {
+        return nwin32HandleMetaData(address());
+    }
 
     /** Sets {@code win32HandleMetaData}. */
     public CUmemAllocationProp win32HandleMetaData(@NativeType("void *") long value) {
@@ -154,7 +164,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns the address in {@code win32HandleMetaData}. */
     @NativeType("void *")
-    public long win32HandleMetaDataAddress() { return nwin32HandleMetaDataAddress(address()); }
+    public long win32HandleMetaDataAddress() {
+        return nwin32HandleMetaDataAddress(address());
+    }
 
     /** Sets the address in {@code win32HandleMetaData}. */
     public CUmemAllocationProp win32HandleMetaDataAddress(@NativeType("void *") long value) {
@@ -164,7 +176,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns {@code allocFlags.compressionType}. */
     @NativeType("unsigned char")
-    public byte allocFlags_compressionType() { return nallocFlags_compressionType(address()); }
+    public byte allocFlags_compressionType() {
+        return nallocFlags_compressionType(address());
+    }
 
     /** Sets {@code allocFlags.compressionType}. */
     public CUmemAllocationProp allocFlags_compressionType(@NativeType("unsigned char") byte value) {
@@ -174,7 +188,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns {@code allocFlags.gpuDirectRDMACapable}. */
     @NativeType("unsigned char")
-    public byte allocFlags_gpuDirectRDMACapable() { return nallocFlags_gpuDirectRDMACapable(address()); }
+    public byte allocFlags_gpuDirectRDMACapable() {
+        return nallocFlags_gpuDirectRDMACapable(address());
+    }
 
     /** Sets {@code allocFlags.gpuDirectRDMACapable}. */
     public CUmemAllocationProp allocFlags_gpuDirectRDMACapable(@NativeType("unsigned char") byte value) {
@@ -184,7 +200,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns {@code allocFlags.usage}. */
     @NativeType("unsigned short")
-    public short allocFlags_usage() { return nallocFlags_usage(address()); }
+    public short allocFlags_usage() {
+        return nallocFlags_usage(address());
+    }
 
     /** Sets {@code allocFlags.usage}. */
     public CUmemAllocationProp allocFlags_usage(@NativeType("unsigned short") short value) {
@@ -194,7 +212,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns a view of {@code allocFlags.reserved}. */
     @NativeType("unsigned char[4]")
-    public ByteBuffer allocFlags_reserved() { return nallocFlags_reserved(address()); }
+    public ByteBuffer allocFlags_reserved() {
+        return nallocFlags_reserved(address());
+    }
 
     /** Copies at most 4 elements to the start of {@code allocFlags.reserved}. */
     public CUmemAllocationProp allocFlags_reserved(@NativeType("unsigned char[4]") ByteBuffer value) {
@@ -204,7 +224,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns an element of {@code allocFlags.reserved}. */
     @NativeType("unsigned char")
-    public byte allocFlags_reserved(int index) { return nallocFlags_reserved(address(), index); }
+    public byte allocFlags_reserved(int index) {
+        return nallocFlags_reserved(address(), index);
+    }
 
     /** Sets an element of {@code allocFlags.reserved}. */
     public CUmemAllocationProp allocFlags_reserved(int index, @NativeType("unsigned char") byte value) {
@@ -462,14 +484,20 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemAllocationProp getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemAllocationProp getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUmemAllocationType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUmemAllocationType") int value) {
@@ -479,7 +507,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns {@code requestedHandleTypes}. */
         @NativeType("CUmemAllocationHandleType")
-        public int requestedHandleTypes() { return nrequestedHandleTypes(address()); }
+        public int requestedHandleTypes() {
+            return nrequestedHandleTypes(address());
+        }
 
         /** Sets {@code requestedHandleTypes}. */
         public Buffer requestedHandleTypes(@NativeType("CUmemAllocationHandleType") int value) {
@@ -488,7 +518,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
         }
 
         /** Returns a view of {@code location}. */
-        public CUmemLocation location() { return nlocation(address()); }
+        public CUmemLocation location() {
+            return nlocation(address());
+        }
 
         /** Copies {@code value} into {@code location}. */
         public Buffer location(CUmemLocation value) {
@@ -504,7 +536,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns {@code win32HandleMetaData}. */
         @NativeType("void *")
-        public long win32HandleMetaData() { return nwin32HandleMetaData(address()); }
+        public long win32HandleMetaData() {
+            return nwin32HandleMetaData(address());
+        }
 
         /** Sets {@code win32HandleMetaData}. */
         public Buffer win32HandleMetaData(@NativeType("void *") long value) {
@@ -514,7 +548,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns the address in {@code win32HandleMetaData}. */
         @NativeType("void *")
-        public long win32HandleMetaDataAddress() { return nwin32HandleMetaDataAddress(address()); }
+        public long win32HandleMetaDataAddress() {
+            return nwin32HandleMetaDataAddress(address());
+        }
 
         /** Sets the address in {@code win32HandleMetaData}. */
         public Buffer win32HandleMetaDataAddress(@NativeType("void *") long value) {
@@ -524,7 +560,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns {@code allocFlags.compressionType}. */
         @NativeType("unsigned char")
-        public byte allocFlags_compressionType() { return nallocFlags_compressionType(address()); }
+        public byte allocFlags_compressionType() {
+            return nallocFlags_compressionType(address());
+        }
 
         /** Sets {@code allocFlags.compressionType}. */
         public Buffer allocFlags_compressionType(@NativeType("unsigned char") byte value) {
@@ -534,7 +572,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns {@code allocFlags.gpuDirectRDMACapable}. */
         @NativeType("unsigned char")
-        public byte allocFlags_gpuDirectRDMACapable() { return nallocFlags_gpuDirectRDMACapable(address()); }
+        public byte allocFlags_gpuDirectRDMACapable() {
+            return nallocFlags_gpuDirectRDMACapable(address());
+        }
 
         /** Sets {@code allocFlags.gpuDirectRDMACapable}. */
         public Buffer allocFlags_gpuDirectRDMACapable(@NativeType("unsigned char") byte value) {
@@ -544,7 +584,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns {@code allocFlags.usage}. */
         @NativeType("unsigned short")
-        public short allocFlags_usage() { return nallocFlags_usage(address()); }
+        public short allocFlags_usage() {
+            return nallocFlags_usage(address());
+        }
 
         /** Sets {@code allocFlags.usage}. */
         public Buffer allocFlags_usage(@NativeType("unsigned short") short value) {
@@ -554,7 +596,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns a view of {@code allocFlags.reserved}. */
         @NativeType("unsigned char[4]")
-        public ByteBuffer allocFlags_reserved() { return nallocFlags_reserved(address()); }
+        public ByteBuffer allocFlags_reserved() {
+            return nallocFlags_reserved(address());
+        }
 
         /** Copies at most 4 elements to the start of {@code allocFlags.reserved}. */
         public Buffer allocFlags_reserved(@NativeType("unsigned char[4]") ByteBuffer value) {
@@ -564,7 +608,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns an element of {@code allocFlags.reserved}. */
         @NativeType("unsigned char")
-        public byte allocFlags_reserved(int index) { return nallocFlags_reserved(address(), index); }
+        public byte allocFlags_reserved(int index) {
+            return nallocFlags_reserved(address(), index);
+        }
 
         /** Sets an element of {@code allocFlags.reserved}. */
         public Buffer allocFlags_reserved(int index, @NativeType("unsigned char") byte value) {

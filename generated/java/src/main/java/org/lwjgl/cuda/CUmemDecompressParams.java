@@ -86,11 +86,15 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code srcNumBytes}. */
     @NativeType("size_t")
-    public long srcNumBytes() { return nsrcNumBytes(address()); }
+    public long srcNumBytes() {
+        return nsrcNumBytes(address());
+    }
 
     /** Sets {@code srcNumBytes}. */
     public CUmemDecompressParams srcNumBytes(@NativeType("size_t") long value) {
@@ -100,7 +104,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
     /** Returns {@code dstNumBytes}. */
     @NativeType("size_t")
-    public long dstNumBytes() { return ndstNumBytes(address()); }
+    public long dstNumBytes() {
+        return ndstNumBytes(address());
+    }
 
     /** Sets {@code dstNumBytes}. */
     public CUmemDecompressParams dstNumBytes(@NativeType("size_t") long value) {
@@ -110,7 +116,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
     /** Returns {@code dstActBytes}. */
     @NativeType("cuuint32_t *")
-    public long dstActBytes() { return ndstActBytes(address()); }
+    public long dstActBytes() {
+        return ndstActBytes(address());
+    }
 
     /** Sets {@code dstActBytes}. */
     public CUmemDecompressParams dstActBytes(@NativeType("cuuint32_t *") long value) {
@@ -120,7 +128,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
     /** Returns the address in {@code dstActBytes}. */
     @NativeType("cuuint32_t *")
-    public long dstActBytesAddress() { return ndstActBytesAddress(address()); }
+    public long dstActBytesAddress() {
+        return ndstActBytesAddress(address());
+    }
 
     /** Sets the address in {@code dstActBytes}. */
     public CUmemDecompressParams dstActBytesAddress(@NativeType("cuuint32_t *") long value) {
@@ -130,7 +140,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
     /** Returns {@code src}. */
     @NativeType("const void *")
-    public long src() { return nsrc(address()); }
+    public long src() {
+        return nsrc(address());
+    }
 
     /** Sets {@code src}. */
     public CUmemDecompressParams src(@NativeType("const void *") long value) {
@@ -140,7 +152,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
     /** Returns the address in {@code src}. */
     @NativeType("const void *")
-    public long srcAddress() { return nsrcAddress(address()); }
+    public long srcAddress() {
+        return nsrcAddress(address());
+    }
 
     /** Sets the address in {@code src}. */
     public CUmemDecompressParams srcAddress(@NativeType("const void *") long value) {
@@ -150,7 +164,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
     /** Returns {@code dst}. */
     @NativeType("void *")
-    public long dst() { return ndst(address()); }
+    public long dst() {
+        return ndst(address());
+    }
 
     /** Sets {@code dst}. */
     public CUmemDecompressParams dst(@NativeType("void *") long value) {
@@ -160,7 +176,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
     /** Returns the address in {@code dst}. */
     @NativeType("void *")
-    public long dstAddress() { return ndstAddress(address()); }
+    public long dstAddress() {
+        return ndstAddress(address());
+    }
 
     /** Sets the address in {@code dst}. */
     public CUmemDecompressParams dstAddress(@NativeType("void *") long value) {
@@ -170,7 +188,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
     /** Returns {@code algo}. */
     @NativeType("CUmemDecompressAlgorithm")
-    public int algo() { return nalgo(address()); }
+    public int algo() {
+        return nalgo(address());
+    }
 
     /** Sets {@code algo}. */
     public CUmemDecompressParams algo(@NativeType("CUmemDecompressAlgorithm") int value) {
@@ -397,14 +417,20 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemDecompressParams getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemDecompressParams getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code srcNumBytes}. */
         @NativeType("size_t")
-        public long srcNumBytes() { return nsrcNumBytes(address()); }
+        public long srcNumBytes() {
+            return nsrcNumBytes(address());
+        }
 
         /** Sets {@code srcNumBytes}. */
         public Buffer srcNumBytes(@NativeType("size_t") long value) {
@@ -414,7 +440,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
         /** Returns {@code dstNumBytes}. */
         @NativeType("size_t")
-        public long dstNumBytes() { return ndstNumBytes(address()); }
+        public long dstNumBytes() {
+            return ndstNumBytes(address());
+        }
 
         /** Sets {@code dstNumBytes}. */
         public Buffer dstNumBytes(@NativeType("size_t") long value) {
@@ -424,7 +452,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
         /** Returns {@code dstActBytes}. */
         @NativeType("cuuint32_t *")
-        public long dstActBytes() { return ndstActBytes(address()); }
+        public long dstActBytes() {
+            return ndstActBytes(address());
+        }
 
         /** Sets {@code dstActBytes}. */
         public Buffer dstActBytes(@NativeType("cuuint32_t *") long value) {
@@ -434,7 +464,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
         /** Returns the address in {@code dstActBytes}. */
         @NativeType("cuuint32_t *")
-        public long dstActBytesAddress() { return ndstActBytesAddress(address()); }
+        public long dstActBytesAddress() {
+            return ndstActBytesAddress(address());
+        }
 
         /** Sets the address in {@code dstActBytes}. */
         public Buffer dstActBytesAddress(@NativeType("cuuint32_t *") long value) {
@@ -444,7 +476,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
         /** Returns {@code src}. */
         @NativeType("const void *")
-        public long src() { return nsrc(address()); }
+        public long src() {
+            return nsrc(address());
+        }
 
         /** Sets {@code src}. */
         public Buffer src(@NativeType("const void *") long value) {
@@ -454,7 +488,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
         /** Returns the address in {@code src}. */
         @NativeType("const void *")
-        public long srcAddress() { return nsrcAddress(address()); }
+        public long srcAddress() {
+            return nsrcAddress(address());
+        }
 
         /** Sets the address in {@code src}. */
         public Buffer srcAddress(@NativeType("const void *") long value) {
@@ -464,7 +500,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
         /** Returns {@code dst}. */
         @NativeType("void *")
-        public long dst() { return ndst(address()); }
+        public long dst() {
+            return ndst(address());
+        }
 
         /** Sets {@code dst}. */
         public Buffer dst(@NativeType("void *") long value) {
@@ -474,7 +512,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
         /** Returns the address in {@code dst}. */
         @NativeType("void *")
-        public long dstAddress() { return ndstAddress(address()); }
+        public long dstAddress() {
+            return ndstAddress(address());
+        }
 
         /** Sets the address in {@code dst}. */
         public Buffer dstAddress(@NativeType("void *") long value) {
@@ -484,7 +524,9 @@ public class CUmemDecompressParams extends Struct<CUmemDecompressParams> impleme
 
         /** Returns {@code algo}. */
         @NativeType("CUmemDecompressAlgorithm")
-        public int algo() { return nalgo(address()); }
+        public int algo() {
+            return nalgo(address());
+        }
 
         /** Sets {@code algo}. */
         public Buffer algo(@NativeType("CUmemDecompressAlgorithm") int value) {

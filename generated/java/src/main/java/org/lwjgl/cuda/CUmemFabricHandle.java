@@ -64,11 +64,15 @@ public class CUmemFabricHandle extends Struct<CUmemFabricHandle> implements Nati
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code data}. */
     @NativeType("unsigned char[64]")
-    public ByteBuffer data() { return ndata(address()); }
+    public ByteBuffer data() {
+        return ndata(address());
+    }
 
     /** Copies at most 64 elements to the start of {@code data}. */
     public CUmemFabricHandle data(@NativeType("unsigned char[64]") ByteBuffer value) {
@@ -78,7 +82,9 @@ public class CUmemFabricHandle extends Struct<CUmemFabricHandle> implements Nati
 
     /** Returns an element of {@code data}. */
     @NativeType("unsigned char")
-    public byte data(int index) { return ndata(address(), index); }
+    public byte data(int index) {
+        return ndata(address(), index);
+    }
 
     /** Sets an element of {@code data}. */
     public CUmemFabricHandle data(int index, @NativeType("unsigned char") byte value) {
@@ -215,14 +221,20 @@ public class CUmemFabricHandle extends Struct<CUmemFabricHandle> implements Nati
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemFabricHandle getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemFabricHandle getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code data}. */
         @NativeType("unsigned char[64]")
-        public ByteBuffer data() { return ndata(address()); }
+        public ByteBuffer data() {
+            return ndata(address());
+        }
 
         /** Copies at most 64 elements to the start of {@code data}. */
         public Buffer data(@NativeType("unsigned char[64]") ByteBuffer value) {
@@ -232,7 +244,9 @@ public class CUmemFabricHandle extends Struct<CUmemFabricHandle> implements Nati
 
         /** Returns an element of {@code data}. */
         @NativeType("unsigned char")
-        public byte data(int index) { return ndata(address(), index); }
+        public byte data(int index) {
+            return ndata(address(), index);
+        }
 
         /** Sets an element of {@code data}. */
         public Buffer data(int index, @NativeType("unsigned char") byte value) {

@@ -83,11 +83,15 @@ public class CUmemLocation extends Struct<CUmemLocation> implements NativeResour
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUmemLocationType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUmemLocation type(@NativeType("CUmemLocationType") int value) {
@@ -96,7 +100,9 @@ public class CUmemLocation extends Struct<CUmemLocation> implements NativeResour
     }
 
     /** Returns {@code id}. */
-    public int id() { return nid(address()); }
+    public int id() {
+        return nid(address());
+    }
 
     /** Sets {@code id}. */
     public CUmemLocation id(int value) {
@@ -106,7 +112,9 @@ public class CUmemLocation extends Struct<CUmemLocation> implements NativeResour
 
     /** Returns {@code localized.deviceId}. Since CUDA 13.4. */
     @NativeType("unsigned char")
-    public byte localized_deviceId() { return nlocalized_deviceId(address()); }
+    public byte localized_deviceId() {
+        return nlocalized_deviceId(address());
+    }
 
     /** Sets {@code localized.deviceId}. Since CUDA 13.4. */
     public CUmemLocation localized_deviceId(@NativeType("unsigned char") byte value) {
@@ -116,7 +124,9 @@ public class CUmemLocation extends Struct<CUmemLocation> implements NativeResour
 
     /** Returns {@code localized.localityDomainId}. Since CUDA 13.4. */
     @NativeType("unsigned char")
-    public byte localized_localityDomainId() { return nlocalized_localityDomainId(address()); }
+    public byte localized_localityDomainId() {
+        return nlocalized_localityDomainId(address());
+    }
 
     /** Sets {@code localized.localityDomainId}. Since CUDA 13.4. */
     public CUmemLocation localized_localityDomainId(@NativeType("unsigned char") byte value) {
@@ -282,14 +292,20 @@ public class CUmemLocation extends Struct<CUmemLocation> implements NativeResour
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemLocation getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemLocation getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUmemLocationType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUmemLocationType") int value) {
@@ -298,7 +314,9 @@ public class CUmemLocation extends Struct<CUmemLocation> implements NativeResour
         }
 
         /** Returns {@code id}. */
-        public int id() { return nid(address()); }
+        public int id() {
+            return nid(address());
+        }
 
         /** Sets {@code id}. */
         public Buffer id(int value) {
@@ -308,7 +326,9 @@ public class CUmemLocation extends Struct<CUmemLocation> implements NativeResour
 
         /** Returns {@code localized.deviceId}. */
         @NativeType("unsigned char")
-        public byte localized_deviceId() { return nlocalized_deviceId(address()); }
+        public byte localized_deviceId() {
+            return nlocalized_deviceId(address());
+        }
 
         /** Sets {@code localized.deviceId}. */
         public Buffer localized_deviceId(@NativeType("unsigned char") byte value) {
@@ -318,7 +338,9 @@ public class CUmemLocation extends Struct<CUmemLocation> implements NativeResour
 
         /** Returns {@code localized.localityDomainId}. */
         @NativeType("unsigned char")
-        public byte localized_localityDomainId() { return nlocalized_localityDomainId(address()); }
+        public byte localized_localityDomainId() {
+            return nlocalized_localityDomainId(address());
+        }
 
         /** Sets {@code localized.localityDomainId}. */
         public Buffer localized_localityDomainId(@NativeType("unsigned char") byte value) {

@@ -100,11 +100,15 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code allocType}. */
     @NativeType("CUmemAllocationType")
-    public int allocType() { return nallocType(address()); }
+    public int allocType() {
+        return nallocType(address());
+    }
 
     /** Sets {@code allocType}. */
     public CUmemPoolProps allocType(@NativeType("CUmemAllocationType") int value) {
@@ -114,7 +118,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns {@code handleTypes}. */
     @NativeType("CUmemAllocationHandleType")
-    public int handleTypes() { return nhandleTypes(address()); }
+    public int handleTypes() {
+        return nhandleTypes(address());
+    }
 
     /** Sets {@code handleTypes}. */
     public CUmemPoolProps handleTypes(@NativeType("CUmemAllocationHandleType") int value) {
@@ -123,7 +129,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
     }
 
     /** Returns a view of {@code location}. */
-    public CUmemLocation location() { return nlocation(address()); }
+    public CUmemLocation location() {
+        return nlocation(address());
+    }
 
     /** Copies {@code value} into {@code location}. */
     public CUmemPoolProps location(CUmemLocation value) {
@@ -139,7 +147,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns {@code win32SecurityAttributes}. */
     @NativeType("void *")
-    public long win32SecurityAttributes() { return nwin32SecurityAttributes(address()); }
+    public long win32SecurityAttributes() {
+        return nwin32SecurityAttributes(address());
+    }
 
     /** Sets {@code win32SecurityAttributes}. */
     public CUmemPoolProps win32SecurityAttributes(@NativeType("void *") long value) {
@@ -149,7 +159,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns the address in {@code win32SecurityAttributes}. */
     @NativeType("void *")
-    public long win32SecurityAttributesAddress() { return nwin32SecurityAttributesAddress(address()); }
+    public long win32SecurityAttributesAddress() {
+        return nwin32SecurityAttributesAddress(address());
+    }
 
     /** Sets the address in {@code win32SecurityAttributes}. */
     public CUmemPoolProps win32SecurityAttributesAddress(@NativeType("void *") long value) {
@@ -159,7 +171,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns {@code maxSize}. Since CUDA 12.2. */
     @NativeType("size_t")
-    public long maxSize() { return nmaxSize(address()); }
+    public long maxSize() {
+        return nmaxSize(address());
+    }
 
     /** Sets {@code maxSize}. Since CUDA 12.2. */
     public CUmemPoolProps maxSize(@NativeType("size_t") long value) {
@@ -169,7 +183,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns {@code usage}. Since CUDA 12.6. */
     @NativeType("unsigned short")
-    public short usage() { return nusage(address()); }
+    public short usage() {
+        return nusage(address());
+    }
 
     /** Sets {@code usage}. Since CUDA 12.6. */
     public CUmemPoolProps usage(@NativeType("unsigned short") short value) {
@@ -179,7 +195,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns {@code gpuDirectRDMACapable}. Since CUDA 13.4. */
     @NativeType("unsigned char")
-    public byte gpuDirectRDMACapable() { return ngpuDirectRDMACapable(address()); }
+    public byte gpuDirectRDMACapable() {
+        return ngpuDirectRDMACapable(address());
+    }
 
     /** Sets {@code gpuDirectRDMACapable}. Since CUDA 13.4. */
     public CUmemPoolProps gpuDirectRDMACapable(@NativeType("unsigned char") byte value) {
@@ -189,7 +207,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns a view of {@code reserved}. As in LWJGL, the array starts at {@code maxSize}. */
     @NativeType("unsigned char[64]")
-    public ByteBuffer reserved() { return nreserved(address()); }
+    public ByteBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 64 elements to the start of {@code reserved}. As in LWJGL, the array starts at {@code maxSize}. */
     public CUmemPoolProps reserved(@NativeType("unsigned char[64]") ByteBuffer value) {
@@ -199,7 +219,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns an element of {@code reserved}. As in LWJGL, the array starts at {@code maxSize}. */
     @NativeType("unsigned char")
-    public byte reserved(int index) { return nreserved(address(), index); }
+    public byte reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. As in LWJGL, the array starts at {@code maxSize}. */
     public CUmemPoolProps reserved(int index, @NativeType("unsigned char") byte value) {
@@ -500,14 +522,20 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemPoolProps getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemPoolProps getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code allocType}. */
         @NativeType("CUmemAllocationType")
-        public int allocType() { return nallocType(address()); }
+        public int allocType() {
+            return nallocType(address());
+        }
 
         /** Sets {@code allocType}. */
         public Buffer allocType(@NativeType("CUmemAllocationType") int value) {
@@ -517,7 +545,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns {@code handleTypes}. */
         @NativeType("CUmemAllocationHandleType")
-        public int handleTypes() { return nhandleTypes(address()); }
+        public int handleTypes() {
+            return nhandleTypes(address());
+        }
 
         /** Sets {@code handleTypes}. */
         public Buffer handleTypes(@NativeType("CUmemAllocationHandleType") int value) {
@@ -526,7 +556,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
         }
 
         /** Returns a view of {@code location}. */
-        public CUmemLocation location() { return nlocation(address()); }
+        public CUmemLocation location() {
+            return nlocation(address());
+        }
 
         /** Copies {@code value} into {@code location}. */
         public Buffer location(CUmemLocation value) {
@@ -542,7 +574,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns {@code win32SecurityAttributes}. */
         @NativeType("void *")
-        public long win32SecurityAttributes() { return nwin32SecurityAttributes(address()); }
+        public long win32SecurityAttributes() {
+            return nwin32SecurityAttributes(address());
+        }
 
         /** Sets {@code win32SecurityAttributes}. */
         public Buffer win32SecurityAttributes(@NativeType("void *") long value) {
@@ -552,7 +586,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns the address in {@code win32SecurityAttributes}. */
         @NativeType("void *")
-        public long win32SecurityAttributesAddress() { return nwin32SecurityAttributesAddress(address()); }
+        public long win32SecurityAttributesAddress() {
+            return nwin32SecurityAttributesAddress(address());
+        }
 
         /** Sets the address in {@code win32SecurityAttributes}. */
         public Buffer win32SecurityAttributesAddress(@NativeType("void *") long value) {
@@ -562,7 +598,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns {@code maxSize}. */
         @NativeType("size_t")
-        public long maxSize() { return nmaxSize(address()); }
+        public long maxSize() {
+            return nmaxSize(address());
+        }
 
         /** Sets {@code maxSize}. */
         public Buffer maxSize(@NativeType("size_t") long value) {
@@ -572,7 +610,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns {@code usage}. */
         @NativeType("unsigned short")
-        public short usage() { return nusage(address()); }
+        public short usage() {
+            return nusage(address());
+        }
 
         /** Sets {@code usage}. */
         public Buffer usage(@NativeType("unsigned short") short value) {
@@ -582,7 +622,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns {@code gpuDirectRDMACapable}. */
         @NativeType("unsigned char")
-        public byte gpuDirectRDMACapable() { return ngpuDirectRDMACapable(address()); }
+        public byte gpuDirectRDMACapable() {
+            return ngpuDirectRDMACapable(address());
+        }
 
         /** Sets {@code gpuDirectRDMACapable}. */
         public Buffer gpuDirectRDMACapable(@NativeType("unsigned char") byte value) {
@@ -592,7 +634,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned char[64]")
-        public ByteBuffer reserved() { return nreserved(address()); }
+        public ByteBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 64 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned char[64]") ByteBuffer value) {
@@ -602,7 +646,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned char")
-        public byte reserved(int index) { return nreserved(address(), index); }
+        public byte reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned char") byte value) {

@@ -64,11 +64,15 @@ public class CUmemPoolPtrExportData extends Struct<CUmemPoolPtrExportData> imple
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned char[64]")
-    public ByteBuffer reserved() { return nreserved(address()); }
+    public ByteBuffer reserved() {
+        return nreserved(address());
+    }
 
     /** Copies at most 64 elements to the start of {@code reserved}. */
     public CUmemPoolPtrExportData reserved(@NativeType("unsigned char[64]") ByteBuffer value) {
@@ -78,7 +82,9 @@ public class CUmemPoolPtrExportData extends Struct<CUmemPoolPtrExportData> imple
 
     /** Returns an element of {@code reserved}. */
     @NativeType("unsigned char")
-    public byte reserved(int index) { return nreserved(address(), index); }
+    public byte reserved(int index) {
+        return nreserved(address(), index);
+    }
 
     /** Sets an element of {@code reserved}. */
     public CUmemPoolPtrExportData reserved(int index, @NativeType("unsigned char") byte value) {
@@ -215,14 +221,20 @@ public class CUmemPoolPtrExportData extends Struct<CUmemPoolPtrExportData> imple
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemPoolPtrExportData getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemPoolPtrExportData getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned char[64]")
-        public ByteBuffer reserved() { return nreserved(address()); }
+        public ByteBuffer reserved() {
+            return nreserved(address());
+        }
 
         /** Copies at most 64 elements to the start of {@code reserved}. */
         public Buffer reserved(@NativeType("unsigned char[64]") ByteBuffer value) {
@@ -232,7 +244,9 @@ public class CUmemPoolPtrExportData extends Struct<CUmemPoolPtrExportData> imple
 
         /** Returns an element of {@code reserved}. */
         @NativeType("unsigned char")
-        public byte reserved(int index) { return nreserved(address(), index); }
+        public byte reserved(int index) {
+            return nreserved(address(), index);
+        }
 
         /** Sets an element of {@code reserved}. */
         public Buffer reserved(int index, @NativeType("unsigned char") byte value) {

@@ -104,11 +104,15 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code type}. */
     @NativeType("CUmemcpy3DOperandType")
-    public int type() { return ntype(address()); }
+    public int type() {
+        return ntype(address());
+    }
 
     /** Sets {@code type}. */
     public CUmemcpy3DOperand type(@NativeType("CUmemcpy3DOperandType") int value) {
@@ -118,7 +122,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
     /** Returns {@code op.ptr.ptr}. */
     @NativeType("CUdeviceptr")
-    public long op_ptr_ptr() { return nop_ptr_ptr(address()); }
+    public long op_ptr_ptr() {
+        return nop_ptr_ptr(address());
+    }
 
     /** Sets {@code op.ptr.ptr}. */
     public CUmemcpy3DOperand op_ptr_ptr(@NativeType("CUdeviceptr") long value) {
@@ -128,7 +134,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
     /** Returns {@code op.ptr.rowLength}. */
     @NativeType("size_t")
-    public long op_ptr_rowLength() { return nop_ptr_rowLength(address()); }
+    public long op_ptr_rowLength() {
+        return nop_ptr_rowLength(address());
+    }
 
     /** Sets {@code op.ptr.rowLength}. */
     public CUmemcpy3DOperand op_ptr_rowLength(@NativeType("size_t") long value) {
@@ -138,7 +146,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
     /** Returns {@code op.ptr.layerHeight}. */
     @NativeType("size_t")
-    public long op_ptr_layerHeight() { return nop_ptr_layerHeight(address()); }
+    public long op_ptr_layerHeight() {
+        return nop_ptr_layerHeight(address());
+    }
 
     /** Sets {@code op.ptr.layerHeight}. */
     public CUmemcpy3DOperand op_ptr_layerHeight(@NativeType("size_t") long value) {
@@ -147,7 +157,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
     }
 
     /** Returns a view of {@code op.ptr.locHint}. */
-    public CUmemLocation op_ptr_locHint() { return nop_ptr_locHint(address()); }
+    public CUmemLocation op_ptr_locHint() {
+        return nop_ptr_locHint(address());
+    }
 
     /** Copies {@code value} into {@code op.ptr.locHint}. */
     public CUmemcpy3DOperand op_ptr_locHint(CUmemLocation value) {
@@ -163,7 +175,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
     /** Returns {@code op.array.array}. */
     @NativeType("CUarray")
-    public long op_array_array() { return nop_array_array(address()); }
+    public long op_array_array() {
+        return nop_array_array(address());
+    }
 
     /** Sets {@code op.array.array}. */
     public CUmemcpy3DOperand op_array_array(@NativeType("CUarray") long value) {
@@ -172,7 +186,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
     }
 
     /** Returns a view of {@code op.array.offset}. */
-    public CUoffset3D op_array_offset() { return nop_array_offset(address()); }
+    public CUoffset3D op_array_offset() {
+        return nop_array_offset(address());
+    }
 
     /** Copies {@code value} into {@code op.array.offset}. */
     public CUmemcpy3DOperand op_array_offset(CUoffset3D value) {
@@ -365,14 +381,20 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemcpy3DOperand getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemcpy3DOperand getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code type}. */
         @NativeType("CUmemcpy3DOperandType")
-        public int type() { return ntype(address()); }
+        public int type() {
+            return ntype(address());
+        }
 
         /** Sets {@code type}. */
         public Buffer type(@NativeType("CUmemcpy3DOperandType") int value) {
@@ -382,7 +404,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
         /** Returns {@code op.ptr.ptr}. */
         @NativeType("CUdeviceptr")
-        public long op_ptr_ptr() { return nop_ptr_ptr(address()); }
+        public long op_ptr_ptr() {
+            return nop_ptr_ptr(address());
+        }
 
         /** Sets {@code op.ptr.ptr}. */
         public Buffer op_ptr_ptr(@NativeType("CUdeviceptr") long value) {
@@ -392,7 +416,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
         /** Returns {@code op.ptr.rowLength}. */
         @NativeType("size_t")
-        public long op_ptr_rowLength() { return nop_ptr_rowLength(address()); }
+        public long op_ptr_rowLength() {
+            return nop_ptr_rowLength(address());
+        }
 
         /** Sets {@code op.ptr.rowLength}. */
         public Buffer op_ptr_rowLength(@NativeType("size_t") long value) {
@@ -402,7 +428,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
         /** Returns {@code op.ptr.layerHeight}. */
         @NativeType("size_t")
-        public long op_ptr_layerHeight() { return nop_ptr_layerHeight(address()); }
+        public long op_ptr_layerHeight() {
+            return nop_ptr_layerHeight(address());
+        }
 
         /** Sets {@code op.ptr.layerHeight}. */
         public Buffer op_ptr_layerHeight(@NativeType("size_t") long value) {
@@ -411,7 +439,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
         }
 
         /** Returns a view of {@code op.ptr.locHint}. */
-        public CUmemLocation op_ptr_locHint() { return nop_ptr_locHint(address()); }
+        public CUmemLocation op_ptr_locHint() {
+            return nop_ptr_locHint(address());
+        }
 
         /** Copies {@code value} into {@code op.ptr.locHint}. */
         public Buffer op_ptr_locHint(CUmemLocation value) {
@@ -427,7 +457,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
         /** Returns {@code op.array.array}. */
         @NativeType("CUarray")
-        public long op_array_array() { return nop_array_array(address()); }
+        public long op_array_array() {
+            return nop_array_array(address());
+        }
 
         /** Sets {@code op.array.array}. */
         public Buffer op_array_array(@NativeType("CUarray") long value) {
@@ -436,7 +468,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
         }
 
         /** Returns a view of {@code op.array.offset}. */
-        public CUoffset3D op_array_offset() { return nop_array_offset(address()); }
+        public CUoffset3D op_array_offset() {
+            return nop_array_offset(address());
+        }
 
         /** Copies {@code value} into {@code op.array.offset}. */
         public Buffer op_array_offset(CUoffset3D value) {

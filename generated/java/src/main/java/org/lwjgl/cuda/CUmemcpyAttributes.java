@@ -75,11 +75,15 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code srcAccessOrder}. */
     @NativeType("CUmemcpySrcAccessOrder")
-    public int srcAccessOrder() { return nsrcAccessOrder(address()); }
+    public int srcAccessOrder() {
+        return nsrcAccessOrder(address());
+    }
 
     /** Sets {@code srcAccessOrder}. */
     public CUmemcpyAttributes srcAccessOrder(@NativeType("CUmemcpySrcAccessOrder") int value) {
@@ -88,7 +92,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
     }
 
     /** Returns a view of {@code srcLocHint}. */
-    public CUmemLocation srcLocHint() { return nsrcLocHint(address()); }
+    public CUmemLocation srcLocHint() {
+        return nsrcLocHint(address());
+    }
 
     /** Copies {@code value} into {@code srcLocHint}. */
     public CUmemcpyAttributes srcLocHint(CUmemLocation value) {
@@ -103,7 +109,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
     }
 
     /** Returns a view of {@code dstLocHint}. */
-    public CUmemLocation dstLocHint() { return ndstLocHint(address()); }
+    public CUmemLocation dstLocHint() {
+        return ndstLocHint(address());
+    }
 
     /** Copies {@code value} into {@code dstLocHint}. */
     public CUmemcpyAttributes dstLocHint(CUmemLocation value) {
@@ -119,7 +127,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUmemcpyAttributes flags(@NativeType("unsigned int") int value) {
@@ -289,14 +299,20 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmemcpyAttributes getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmemcpyAttributes getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code srcAccessOrder}. */
         @NativeType("CUmemcpySrcAccessOrder")
-        public int srcAccessOrder() { return nsrcAccessOrder(address()); }
+        public int srcAccessOrder() {
+            return nsrcAccessOrder(address());
+        }
 
         /** Sets {@code srcAccessOrder}. */
         public Buffer srcAccessOrder(@NativeType("CUmemcpySrcAccessOrder") int value) {
@@ -305,7 +321,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
         }
 
         /** Returns a view of {@code srcLocHint}. */
-        public CUmemLocation srcLocHint() { return nsrcLocHint(address()); }
+        public CUmemLocation srcLocHint() {
+            return nsrcLocHint(address());
+        }
 
         /** Copies {@code value} into {@code srcLocHint}. */
         public Buffer srcLocHint(CUmemLocation value) {
@@ -320,7 +338,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
         }
 
         /** Returns a view of {@code dstLocHint}. */
-        public CUmemLocation dstLocHint() { return ndstLocHint(address()); }
+        public CUmemLocation dstLocHint() {
+            return ndstLocHint(address());
+        }
 
         /** Copies {@code value} into {@code dstLocHint}. */
         public Buffer dstLocHint(CUmemLocation value) {
@@ -336,7 +356,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {

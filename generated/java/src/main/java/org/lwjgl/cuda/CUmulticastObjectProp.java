@@ -78,11 +78,15 @@ public class CUmulticastObjectProp extends Struct<CUmulticastObjectProp> impleme
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code numDevices}. */
     @NativeType("unsigned int")
-    public int numDevices() { return nnumDevices(address()); }
+    public int numDevices() {
+        return nnumDevices(address());
+    }
 
     /** Sets {@code numDevices}. */
     public CUmulticastObjectProp numDevices(@NativeType("unsigned int") int value) {
@@ -92,7 +96,9 @@ public class CUmulticastObjectProp extends Struct<CUmulticastObjectProp> impleme
 
     /** Returns {@code size}. */
     @NativeType("size_t")
-    public long size() { return nsize(address()); }
+    public long size() {
+        return nsize(address());
+    }
 
     /** Sets {@code size}. */
     public CUmulticastObjectProp size(@NativeType("size_t") long value) {
@@ -102,7 +108,9 @@ public class CUmulticastObjectProp extends Struct<CUmulticastObjectProp> impleme
 
     /** Returns {@code handleTypes}. */
     @NativeType("unsigned long long")
-    public long handleTypes() { return nhandleTypes(address()); }
+    public long handleTypes() {
+        return nhandleTypes(address());
+    }
 
     /** Sets {@code handleTypes}. */
     public CUmulticastObjectProp handleTypes(@NativeType("unsigned long long") long value) {
@@ -112,7 +120,9 @@ public class CUmulticastObjectProp extends Struct<CUmulticastObjectProp> impleme
 
     /** Returns {@code flags}. */
     @NativeType("unsigned long long")
-    public long flags() { return nflags(address()); }
+    public long flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUmulticastObjectProp flags(@NativeType("unsigned long long") long value) {
@@ -282,14 +292,20 @@ public class CUmulticastObjectProp extends Struct<CUmulticastObjectProp> impleme
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUmulticastObjectProp getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUmulticastObjectProp getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code numDevices}. */
         @NativeType("unsigned int")
-        public int numDevices() { return nnumDevices(address()); }
+        public int numDevices() {
+            return nnumDevices(address());
+        }
 
         /** Sets {@code numDevices}. */
         public Buffer numDevices(@NativeType("unsigned int") int value) {
@@ -299,7 +315,9 @@ public class CUmulticastObjectProp extends Struct<CUmulticastObjectProp> impleme
 
         /** Returns {@code size}. */
         @NativeType("size_t")
-        public long size() { return nsize(address()); }
+        public long size() {
+            return nsize(address());
+        }
 
         /** Sets {@code size}. */
         public Buffer size(@NativeType("size_t") long value) {
@@ -309,7 +327,9 @@ public class CUmulticastObjectProp extends Struct<CUmulticastObjectProp> impleme
 
         /** Returns {@code handleTypes}. */
         @NativeType("unsigned long long")
-        public long handleTypes() { return nhandleTypes(address()); }
+        public long handleTypes() {
+            return nhandleTypes(address());
+        }
 
         /** Sets {@code handleTypes}. */
         public Buffer handleTypes(@NativeType("unsigned long long") long value) {
@@ -319,7 +339,9 @@ public class CUmulticastObjectProp extends Struct<CUmulticastObjectProp> impleme
 
         /** Returns {@code flags}. */
         @NativeType("unsigned long long")
-        public long flags() { return nflags(address()); }
+        public long flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned long long") long value) {

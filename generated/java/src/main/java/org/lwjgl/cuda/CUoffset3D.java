@@ -70,11 +70,15 @@ public class CUoffset3D extends Struct<CUoffset3D> implements NativeResource {
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code x}. */
     @NativeType("size_t")
-    public long x() { return nx(address()); }
+    public long x() {
+        return nx(address());
+    }
 
     /** Sets {@code x}. */
     public CUoffset3D x(@NativeType("size_t") long value) {
@@ -84,7 +88,9 @@ public class CUoffset3D extends Struct<CUoffset3D> implements NativeResource {
 
     /** Returns {@code y}. */
     @NativeType("size_t")
-    public long y() { return ny(address()); }
+    public long y() {
+        return ny(address());
+    }
 
     /** Sets {@code y}. */
     public CUoffset3D y(@NativeType("size_t") long value) {
@@ -94,7 +100,9 @@ public class CUoffset3D extends Struct<CUoffset3D> implements NativeResource {
 
     /** Returns {@code z}. */
     @NativeType("size_t")
-    public long z() { return nz(address()); }
+    public long z() {
+        return nz(address());
+    }
 
     /** Sets {@code z}. */
     public CUoffset3D z(@NativeType("size_t") long value) {
@@ -252,14 +260,20 @@ public class CUoffset3D extends Struct<CUoffset3D> implements NativeResource {
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUoffset3D getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUoffset3D getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code x}. */
         @NativeType("size_t")
-        public long x() { return nx(address()); }
+        public long x() {
+            return nx(address());
+        }
 
         /** Sets {@code x}. */
         public Buffer x(@NativeType("size_t") long value) {
@@ -269,7 +283,9 @@ public class CUoffset3D extends Struct<CUoffset3D> implements NativeResource {
 
         /** Returns {@code y}. */
         @NativeType("size_t")
-        public long y() { return ny(address()); }
+        public long y() {
+            return ny(address());
+        }
 
         /** Sets {@code y}. */
         public Buffer y(@NativeType("size_t") long value) {
@@ -279,7 +295,9 @@ public class CUoffset3D extends Struct<CUoffset3D> implements NativeResource {
 
         /** Returns {@code z}. */
         @NativeType("size_t")
-        public long z() { return nz(address()); }
+        public long z() {
+            return nz(address());
+        }
 
         /** Sets {@code z}. */
         public Buffer z(@NativeType("size_t") long value) {

@@ -187,10 +187,14 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code accessPolicyWindow}. */
-    public CUaccessPolicyWindow accessPolicyWindow() { return naccessPolicyWindow(address()); }
+    public CUaccessPolicyWindow accessPolicyWindow() {
+        return naccessPolicyWindow(address());
+    }
 
     /** Copies {@code value} into {@code accessPolicyWindow}. */
     public CUstreamAttrValue accessPolicyWindow(CUaccessPolicyWindow value) {
@@ -205,7 +209,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     /** Returns {@code cooperative}. */
-    public int cooperative() { return ncooperative(address()); }
+    public int cooperative() {
+        return ncooperative(address());
+    }
 
     /** Sets {@code cooperative}. */
     public CUstreamAttrValue cooperative(int value) {
@@ -215,7 +221,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code syncPolicy}. */
     @NativeType("CUsynchronizationPolicy")
-    public int syncPolicy() { return nsyncPolicy(address()); }
+    public int syncPolicy() {
+        return nsyncPolicy(address());
+    }
 
     /** Sets {@code syncPolicy}. */
     public CUstreamAttrValue syncPolicy(@NativeType("CUsynchronizationPolicy") int value) {
@@ -225,7 +233,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code clusterDim.x}. Since CUDA 11.8. */
     @NativeType("unsigned int")
-    public int clusterDim_x() { return nclusterDim_x(address()); }
+    public int clusterDim_x() {
+        return nclusterDim_x(address());
+    }
 
     /** Sets {@code clusterDim.x}. Since CUDA 11.8. */
     public CUstreamAttrValue clusterDim_x(@NativeType("unsigned int") int value) {
@@ -235,7 +245,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code clusterDim.y}. Since CUDA 11.8. */
     @NativeType("unsigned int")
-    public int clusterDim_y() { return nclusterDim_y(address()); }
+    public int clusterDim_y() {
+        return nclusterDim_y(address());
+    }
 
     /** Sets {@code clusterDim.y}. Since CUDA 11.8. */
     public CUstreamAttrValue clusterDim_y(@NativeType("unsigned int") int value) {
@@ -245,7 +257,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code clusterDim.z}. Since CUDA 11.8. */
     @NativeType("unsigned int")
-    public int clusterDim_z() { return nclusterDim_z(address()); }
+    public int clusterDim_z() {
+        return nclusterDim_z(address());
+    }
 
     /** Sets {@code clusterDim.z}. Since CUDA 11.8. */
     public CUstreamAttrValue clusterDim_z(@NativeType("unsigned int") int value) {
@@ -255,7 +269,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code clusterSchedulingPolicyPreference}. Since CUDA 11.8. */
     @NativeType("CUclusterSchedulingPolicy")
-    public int clusterSchedulingPolicyPreference() { return nclusterSchedulingPolicyPreference(address()); }
+    public int clusterSchedulingPolicyPreference() {
+        return nclusterSchedulingPolicyPreference(address());
+    }
 
     /** Sets {@code clusterSchedulingPolicyPreference}. Since CUDA 11.8. */
     public CUstreamAttrValue clusterSchedulingPolicyPreference(@NativeType("CUclusterSchedulingPolicy") int value) {
@@ -264,7 +280,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     /** Returns {@code programmaticStreamSerializationAllowed}. Since CUDA 11.8. */
-    public int programmaticStreamSerializationAllowed() { return nprogrammaticStreamSerializationAllowed(address()); }
+    public int programmaticStreamSerializationAllowed() {
+        return nprogrammaticStreamSerializationAllowed(address());
+    }
 
     /** Sets {@code programmaticStreamSerializationAllowed}. Since CUDA 11.8. */
     public CUstreamAttrValue programmaticStreamSerializationAllowed(int value) {
@@ -274,7 +292,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code programmaticEvent.event}. Since CUDA 11.8. */
     @NativeType("CUevent")
-    public long programmaticEvent_event() { return nprogrammaticEvent_event(address()); }
+    public long programmaticEvent_event() {
+        return nprogrammaticEvent_event(address());
+    }
 
     /** Sets {@code programmaticEvent.event}. Since CUDA 11.8. */
     public CUstreamAttrValue programmaticEvent_event(@NativeType("CUevent") long value) {
@@ -283,7 +303,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     /** Returns {@code programmaticEvent.flags}. Since CUDA 11.8. */
-    public int programmaticEvent_flags() { return nprogrammaticEvent_flags(address()); }
+    public int programmaticEvent_flags() {
+        return nprogrammaticEvent_flags(address());
+    }
 
     /** Sets {@code programmaticEvent.flags}. Since CUDA 11.8. */
     public CUstreamAttrValue programmaticEvent_flags(int value) {
@@ -292,7 +314,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     /** Returns {@code programmaticEvent.triggerAtBlockStart}. Since CUDA 11.8. */
-    public int programmaticEvent_triggerAtBlockStart() { return nprogrammaticEvent_triggerAtBlockStart(address()); }
+    public int programmaticEvent_triggerAtBlockStart() {
+        return nprogrammaticEvent_triggerAtBlockStart(address());
+    }
 
     /** Sets {@code programmaticEvent.triggerAtBlockStart}. Since CUDA 11.8. */
     public CUstreamAttrValue programmaticEvent_triggerAtBlockStart(int value) {
@@ -302,7 +326,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code launchCompletionEvent.event}. Since CUDA 12.3. */
     @NativeType("CUevent")
-    public long launchCompletionEvent_event() { return nlaunchCompletionEvent_event(address()); }
+    public long launchCompletionEvent_event() {
+        return nlaunchCompletionEvent_event(address());
+    }
 
     /** Sets {@code launchCompletionEvent.event}. Since CUDA 12.3. */
     public CUstreamAttrValue launchCompletionEvent_event(@NativeType("CUevent") long value) {
@@ -311,7 +337,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     /** Returns {@code launchCompletionEvent.flags}. Since CUDA 12.3. */
-    public int launchCompletionEvent_flags() { return nlaunchCompletionEvent_flags(address()); }
+    public int launchCompletionEvent_flags() {
+        return nlaunchCompletionEvent_flags(address());
+    }
 
     /** Sets {@code launchCompletionEvent.flags}. Since CUDA 12.3. */
     public CUstreamAttrValue launchCompletionEvent_flags(int value) {
@@ -320,7 +348,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     /** Returns {@code priority}. */
-    public int priority() { return npriority(address()); }
+    public int priority() {
+        return npriority(address());
+    }
 
     /** Sets {@code priority}. */
     public CUstreamAttrValue priority(int value) {
@@ -329,7 +359,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     /** Returns a view of {@code memSyncDomainMap}. Since CUDA 12.0. */
-    public CUlaunchMemSyncDomainMap memSyncDomainMap() { return nmemSyncDomainMap(address()); }
+    public CUlaunchMemSyncDomainMap memSyncDomainMap() {
+        return nmemSyncDomainMap(address());
+    }
 
     /** Copies {@code value} into {@code memSyncDomainMap}. Since CUDA 12.0. */
     public CUstreamAttrValue memSyncDomainMap(CUlaunchMemSyncDomainMap value) {
@@ -345,7 +377,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code memSyncDomain}. Since CUDA 12.0. */
     @NativeType("CUlaunchMemSyncDomain")
-    public int memSyncDomain() { return nmemSyncDomain(address()); }
+    public int memSyncDomain() {
+        return nmemSyncDomain(address());
+    }
 
     /** Sets {@code memSyncDomain}. Since CUDA 12.0. */
     public CUstreamAttrValue memSyncDomain(@NativeType("CUlaunchMemSyncDomain") int value) {
@@ -355,7 +389,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code preferredClusterDim.x}. Since CUDA 12.8. */
     @NativeType("unsigned int")
-    public int preferredClusterDim_x() { return npreferredClusterDim_x(address()); }
+    public int preferredClusterDim_x() {
+        return npreferredClusterDim_x(address());
+    }
 
     /** Sets {@code preferredClusterDim.x}. Since CUDA 12.8. */
     public CUstreamAttrValue preferredClusterDim_x(@NativeType("unsigned int") int value) {
@@ -365,7 +401,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code preferredClusterDim.y}. Since CUDA 12.8. */
     @NativeType("unsigned int")
-    public int preferredClusterDim_y() { return npreferredClusterDim_y(address()); }
+    public int preferredClusterDim_y() {
+        return npreferredClusterDim_y(address());
+    }
 
     /** Sets {@code preferredClusterDim.y}. Since CUDA 12.8. */
     public CUstreamAttrValue preferredClusterDim_y(@NativeType("unsigned int") int value) {
@@ -375,7 +413,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code preferredClusterDim.z}. Since CUDA 12.8. */
     @NativeType("unsigned int")
-    public int preferredClusterDim_z() { return npreferredClusterDim_z(address()); }
+    public int preferredClusterDim_z() {
+        return npreferredClusterDim_z(address());
+    }
 
     /** Sets {@code preferredClusterDim.z}. Since CUDA 12.8. */
     public CUstreamAttrValue preferredClusterDim_z(@NativeType("unsigned int") int value) {
@@ -384,7 +424,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
     }
 
     /** Returns {@code deviceUpdatableKernelNode.deviceUpdatable}. Since CUDA 12.4. */
-    public int deviceUpdatableKernelNode_deviceUpdatable() { return ndeviceUpdatableKernelNode_deviceUpdatable(address()); }
+    public int deviceUpdatableKernelNode_deviceUpdatable() {
+        return ndeviceUpdatableKernelNode_deviceUpdatable(address());
+    }
 
     /** Sets {@code deviceUpdatableKernelNode.deviceUpdatable}. Since CUDA 12.4. */
     public CUstreamAttrValue deviceUpdatableKernelNode_deviceUpdatable(int value) {
@@ -394,7 +436,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code deviceUpdatableKernelNode.devNode}. Since CUDA 12.4. */
     @NativeType("CUgraphDeviceNode")
-    public long deviceUpdatableKernelNode_devNode() { return ndeviceUpdatableKernelNode_devNode(address()); }
+    public long deviceUpdatableKernelNode_devNode() {
+        return ndeviceUpdatableKernelNode_devNode(address());
+    }
 
     /** Sets {@code deviceUpdatableKernelNode.devNode}. Since CUDA 12.4. */
     public CUstreamAttrValue deviceUpdatableKernelNode_devNode(@NativeType("CUgraphDeviceNode") long value) {
@@ -404,7 +448,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code sharedMemCarveout}. Since CUDA 12.5. */
     @NativeType("unsigned int")
-    public int sharedMemCarveout() { return nsharedMemCarveout(address()); }
+    public int sharedMemCarveout() {
+        return nsharedMemCarveout(address());
+    }
 
     /** Sets {@code sharedMemCarveout}. Since CUDA 12.5. */
     public CUstreamAttrValue sharedMemCarveout(@NativeType("unsigned int") int value) {
@@ -414,7 +460,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code nvlinkUtilCentricScheduling}. Since CUDA 13.0. */
     @NativeType("unsigned int")
-    public int nvlinkUtilCentricScheduling() { return nnvlinkUtilCentricScheduling(address()); }
+    public int nvlinkUtilCentricScheduling() {
+        return nnvlinkUtilCentricScheduling(address());
+    }
 
     /** Sets {@code nvlinkUtilCentricScheduling}. Since CUDA 13.0. */
     public CUstreamAttrValue nvlinkUtilCentricScheduling(@NativeType("unsigned int") int value) {
@@ -424,7 +472,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code portableClusterSizeMode}. Since CUDA 13.2. */
     @NativeType("CUlaunchAttributePortableClusterMode")
-    public int portableClusterSizeMode() { return nportableClusterSizeMode(address()); }
+    public int portableClusterSizeMode() {
+        return nportableClusterSizeMode(address());
+    }
 
     /** Sets {@code portableClusterSizeMode}. Since CUDA 13.2. */
     public CUstreamAttrValue portableClusterSizeMode(@NativeType("CUlaunchAttributePortableClusterMode") int value) {
@@ -434,7 +484,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
     /** Returns {@code sharedMemoryMode}. Since CUDA 13.2. */
     @NativeType("CUsharedMemoryMode")
-    public int sharedMemoryMode() { return nsharedMemoryMode(address()); }
+    public int sharedMemoryMode() {
+        return nsharedMemoryMode(address());
+    }
 
     /** Sets {@code sharedMemoryMode}. Since CUDA 13.2. */
     public CUstreamAttrValue sharedMemoryMode(@NativeType("CUsharedMemoryMode") int value) {
@@ -801,13 +853,19 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUstreamAttrValue getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUstreamAttrValue getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code accessPolicyWindow}. */
-        public CUaccessPolicyWindow accessPolicyWindow() { return naccessPolicyWindow(address()); }
+        public CUaccessPolicyWindow accessPolicyWindow() {
+            return naccessPolicyWindow(address());
+        }
 
         /** Copies {@code value} into {@code accessPolicyWindow}. */
         public Buffer accessPolicyWindow(CUaccessPolicyWindow value) {
@@ -822,7 +880,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         /** Returns {@code cooperative}. */
-        public int cooperative() { return ncooperative(address()); }
+        public int cooperative() {
+            return ncooperative(address());
+        }
 
         /** Sets {@code cooperative}. */
         public Buffer cooperative(int value) {
@@ -832,7 +892,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code syncPolicy}. */
         @NativeType("CUsynchronizationPolicy")
-        public int syncPolicy() { return nsyncPolicy(address()); }
+        public int syncPolicy() {
+            return nsyncPolicy(address());
+        }
 
         /** Sets {@code syncPolicy}. */
         public Buffer syncPolicy(@NativeType("CUsynchronizationPolicy") int value) {
@@ -842,7 +904,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code clusterDim.x}. */
         @NativeType("unsigned int")
-        public int clusterDim_x() { return nclusterDim_x(address()); }
+        public int clusterDim_x() {
+            return nclusterDim_x(address());
+        }
 
         /** Sets {@code clusterDim.x}. */
         public Buffer clusterDim_x(@NativeType("unsigned int") int value) {
@@ -852,7 +916,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code clusterDim.y}. */
         @NativeType("unsigned int")
-        public int clusterDim_y() { return nclusterDim_y(address()); }
+        public int clusterDim_y() {
+            return nclusterDim_y(address());
+        }
 
         /** Sets {@code clusterDim.y}. */
         public Buffer clusterDim_y(@NativeType("unsigned int") int value) {
@@ -862,7 +928,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code clusterDim.z}. */
         @NativeType("unsigned int")
-        public int clusterDim_z() { return nclusterDim_z(address()); }
+        public int clusterDim_z() {
+            return nclusterDim_z(address());
+        }
 
         /** Sets {@code clusterDim.z}. */
         public Buffer clusterDim_z(@NativeType("unsigned int") int value) {
@@ -872,7 +940,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code clusterSchedulingPolicyPreference}. */
         @NativeType("CUclusterSchedulingPolicy")
-        public int clusterSchedulingPolicyPreference() { return nclusterSchedulingPolicyPreference(address()); }
+        public int clusterSchedulingPolicyPreference() {
+            return nclusterSchedulingPolicyPreference(address());
+        }
 
         /** Sets {@code clusterSchedulingPolicyPreference}. */
         public Buffer clusterSchedulingPolicyPreference(@NativeType("CUclusterSchedulingPolicy") int value) {
@@ -881,7 +951,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         /** Returns {@code programmaticStreamSerializationAllowed}. */
-        public int programmaticStreamSerializationAllowed() { return nprogrammaticStreamSerializationAllowed(address()); }
+        public int programmaticStreamSerializationAllowed() {
+            return nprogrammaticStreamSerializationAllowed(address());
+        }
 
         /** Sets {@code programmaticStreamSerializationAllowed}. */
         public Buffer programmaticStreamSerializationAllowed(int value) {
@@ -891,7 +963,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code programmaticEvent.event}. */
         @NativeType("CUevent")
-        public long programmaticEvent_event() { return nprogrammaticEvent_event(address()); }
+        public long programmaticEvent_event() {
+            return nprogrammaticEvent_event(address());
+        }
 
         /** Sets {@code programmaticEvent.event}. */
         public Buffer programmaticEvent_event(@NativeType("CUevent") long value) {
@@ -900,7 +974,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         /** Returns {@code programmaticEvent.flags}. */
-        public int programmaticEvent_flags() { return nprogrammaticEvent_flags(address()); }
+        public int programmaticEvent_flags() {
+            return nprogrammaticEvent_flags(address());
+        }
 
         /** Sets {@code programmaticEvent.flags}. */
         public Buffer programmaticEvent_flags(int value) {
@@ -909,7 +985,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         /** Returns {@code programmaticEvent.triggerAtBlockStart}. */
-        public int programmaticEvent_triggerAtBlockStart() { return nprogrammaticEvent_triggerAtBlockStart(address()); }
+        public int programmaticEvent_triggerAtBlockStart() {
+            return nprogrammaticEvent_triggerAtBlockStart(address());
+        }
 
         /** Sets {@code programmaticEvent.triggerAtBlockStart}. */
         public Buffer programmaticEvent_triggerAtBlockStart(int value) {
@@ -919,7 +997,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code launchCompletionEvent.event}. */
         @NativeType("CUevent")
-        public long launchCompletionEvent_event() { return nlaunchCompletionEvent_event(address()); }
+        public long launchCompletionEvent_event() {
+            return nlaunchCompletionEvent_event(address());
+        }
 
         /** Sets {@code launchCompletionEvent.event}. */
         public Buffer launchCompletionEvent_event(@NativeType("CUevent") long value) {
@@ -928,7 +1008,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         /** Returns {@code launchCompletionEvent.flags}. */
-        public int launchCompletionEvent_flags() { return nlaunchCompletionEvent_flags(address()); }
+        public int launchCompletionEvent_flags() {
+            return nlaunchCompletionEvent_flags(address());
+        }
 
         /** Sets {@code launchCompletionEvent.flags}. */
         public Buffer launchCompletionEvent_flags(int value) {
@@ -937,7 +1019,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         /** Returns {@code priority}. */
-        public int priority() { return npriority(address()); }
+        public int priority() {
+            return npriority(address());
+        }
 
         /** Sets {@code priority}. */
         public Buffer priority(int value) {
@@ -946,7 +1030,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         /** Returns a view of {@code memSyncDomainMap}. */
-        public CUlaunchMemSyncDomainMap memSyncDomainMap() { return nmemSyncDomainMap(address()); }
+        public CUlaunchMemSyncDomainMap memSyncDomainMap() {
+            return nmemSyncDomainMap(address());
+        }
 
         /** Copies {@code value} into {@code memSyncDomainMap}. */
         public Buffer memSyncDomainMap(CUlaunchMemSyncDomainMap value) {
@@ -962,7 +1048,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code memSyncDomain}. */
         @NativeType("CUlaunchMemSyncDomain")
-        public int memSyncDomain() { return nmemSyncDomain(address()); }
+        public int memSyncDomain() {
+            return nmemSyncDomain(address());
+        }
 
         /** Sets {@code memSyncDomain}. */
         public Buffer memSyncDomain(@NativeType("CUlaunchMemSyncDomain") int value) {
@@ -972,7 +1060,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code preferredClusterDim.x}. */
         @NativeType("unsigned int")
-        public int preferredClusterDim_x() { return npreferredClusterDim_x(address()); }
+        public int preferredClusterDim_x() {
+            return npreferredClusterDim_x(address());
+        }
 
         /** Sets {@code preferredClusterDim.x}. */
         public Buffer preferredClusterDim_x(@NativeType("unsigned int") int value) {
@@ -982,7 +1072,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code preferredClusterDim.y}. */
         @NativeType("unsigned int")
-        public int preferredClusterDim_y() { return npreferredClusterDim_y(address()); }
+        public int preferredClusterDim_y() {
+            return npreferredClusterDim_y(address());
+        }
 
         /** Sets {@code preferredClusterDim.y}. */
         public Buffer preferredClusterDim_y(@NativeType("unsigned int") int value) {
@@ -992,7 +1084,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code preferredClusterDim.z}. */
         @NativeType("unsigned int")
-        public int preferredClusterDim_z() { return npreferredClusterDim_z(address()); }
+        public int preferredClusterDim_z() {
+            return npreferredClusterDim_z(address());
+        }
 
         /** Sets {@code preferredClusterDim.z}. */
         public Buffer preferredClusterDim_z(@NativeType("unsigned int") int value) {
@@ -1001,7 +1095,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
         }
 
         /** Returns {@code deviceUpdatableKernelNode.deviceUpdatable}. */
-        public int deviceUpdatableKernelNode_deviceUpdatable() { return ndeviceUpdatableKernelNode_deviceUpdatable(address()); }
+        public int deviceUpdatableKernelNode_deviceUpdatable() {
+            return ndeviceUpdatableKernelNode_deviceUpdatable(address());
+        }
 
         /** Sets {@code deviceUpdatableKernelNode.deviceUpdatable}. */
         public Buffer deviceUpdatableKernelNode_deviceUpdatable(int value) {
@@ -1011,7 +1107,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code deviceUpdatableKernelNode.devNode}. */
         @NativeType("CUgraphDeviceNode")
-        public long deviceUpdatableKernelNode_devNode() { return ndeviceUpdatableKernelNode_devNode(address()); }
+        public long deviceUpdatableKernelNode_devNode() {
+            return ndeviceUpdatableKernelNode_devNode(address());
+        }
 
         /** Sets {@code deviceUpdatableKernelNode.devNode}. */
         public Buffer deviceUpdatableKernelNode_devNode(@NativeType("CUgraphDeviceNode") long value) {
@@ -1021,7 +1119,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code sharedMemCarveout}. */
         @NativeType("unsigned int")
-        public int sharedMemCarveout() { return nsharedMemCarveout(address()); }
+        public int sharedMemCarveout() {
+            return nsharedMemCarveout(address());
+        }
 
         /** Sets {@code sharedMemCarveout}. */
         public Buffer sharedMemCarveout(@NativeType("unsigned int") int value) {
@@ -1031,7 +1131,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code nvlinkUtilCentricScheduling}. */
         @NativeType("unsigned int")
-        public int nvlinkUtilCentricScheduling() { return nnvlinkUtilCentricScheduling(address()); }
+        public int nvlinkUtilCentricScheduling() {
+            return nnvlinkUtilCentricScheduling(address());
+        }
 
         /** Sets {@code nvlinkUtilCentricScheduling}. */
         public Buffer nvlinkUtilCentricScheduling(@NativeType("unsigned int") int value) {
@@ -1041,7 +1143,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code portableClusterSizeMode}. */
         @NativeType("CUlaunchAttributePortableClusterMode")
-        public int portableClusterSizeMode() { return nportableClusterSizeMode(address()); }
+        public int portableClusterSizeMode() {
+            return nportableClusterSizeMode(address());
+        }
 
         /** Sets {@code portableClusterSizeMode}. */
         public Buffer portableClusterSizeMode(@NativeType("CUlaunchAttributePortableClusterMode") int value) {
@@ -1051,7 +1155,9 @@ public class CUstreamAttrValue extends Struct<CUstreamAttrValue> implements Nati
 
         /** Returns {@code sharedMemoryMode}. */
         @NativeType("CUsharedMemoryMode")
-        public int sharedMemoryMode() { return nsharedMemoryMode(address()); }
+        public int sharedMemoryMode() {
+            return nsharedMemoryMode(address());
+        }
 
         /** Sets {@code sharedMemoryMode}. */
         public Buffer sharedMemoryMode(@NativeType("CUsharedMemoryMode") int value) {

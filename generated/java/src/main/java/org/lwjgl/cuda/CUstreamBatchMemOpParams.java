@@ -163,11 +163,15 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int operation() { return noperation(address()); }
+    public int operation() {
+        return noperation(address());
+    }
 
     /** Sets {@code operation}. */
     public CUstreamBatchMemOpParams operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -176,7 +180,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
     }
 
     /** Returns a view of {@code waitValue}. */
-    public CUstreamMemOpWaitValueParams_st waitValue() { return nwaitValue(address()); }
+    public CUstreamMemOpWaitValueParams_st waitValue() {
+        return nwaitValue(address());
+    }
 
     /** Copies {@code value} into {@code waitValue}. */
     public CUstreamBatchMemOpParams waitValue(CUstreamMemOpWaitValueParams_st value) {
@@ -192,7 +198,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code waitValue.operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int waitValue_operation() { return nwaitValue_operation(address()); }
+    public int waitValue_operation() {
+        return nwaitValue_operation(address());
+    }
 
     /** Sets {@code waitValue.operation}. */
     public CUstreamBatchMemOpParams waitValue_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -202,7 +210,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code waitValue.address}. */
     @NativeType("CUdeviceptr")
-    public long waitValue_address() { return nwaitValue_address(address()); }
+    public long waitValue_address() {
+        return nwaitValue_address(address());
+    }
 
     /** Sets {@code waitValue.address}. */
     public CUstreamBatchMemOpParams waitValue_address(@NativeType("CUdeviceptr") long value) {
@@ -212,7 +222,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code waitValue.value}. */
     @NativeType("cuuint32_t")
-    public int waitValue_value() { return nwaitValue_value(address()); }
+    public int waitValue_value() {
+        return nwaitValue_value(address());
+    }
 
     /** Sets {@code waitValue.value}. */
     public CUstreamBatchMemOpParams waitValue_value(@NativeType("cuuint32_t") int value) {
@@ -222,7 +234,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code waitValue.value64}. */
     @NativeType("cuuint64_t")
-    public long waitValue_value64() { return nwaitValue_value64(address()); }
+    public long waitValue_value64() {
+        return nwaitValue_value64(address());
+    }
 
     /** Sets {@code waitValue.value64}. */
     public CUstreamBatchMemOpParams waitValue_value64(@NativeType("cuuint64_t") long value) {
@@ -232,7 +246,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code waitValue.flags}. */
     @NativeType("unsigned int")
-    public int waitValue_flags() { return nwaitValue_flags(address()); }
+    public int waitValue_flags() {
+        return nwaitValue_flags(address());
+    }
 
     /** Sets {@code waitValue.flags}. */
     public CUstreamBatchMemOpParams waitValue_flags(@NativeType("unsigned int") int value) {
@@ -242,7 +258,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code waitValue.alias}. */
     @NativeType("CUdeviceptr")
-    public long waitValue_alias() { return nwaitValue_alias(address()); }
+    public long waitValue_alias() {
+        return nwaitValue_alias(address());
+    }
 
     /** Sets {@code waitValue.alias}. */
     public CUstreamBatchMemOpParams waitValue_alias(@NativeType("CUdeviceptr") long value) {
@@ -251,7 +269,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
     }
 
     /** Returns a view of {@code writeValue}. */
-    public CUstreamMemOpWriteValueParams_st writeValue() { return nwriteValue(address()); }
+    public CUstreamMemOpWriteValueParams_st writeValue() {
+        return nwriteValue(address());
+    }
 
     /** Copies {@code value} into {@code writeValue}. */
     public CUstreamBatchMemOpParams writeValue(CUstreamMemOpWriteValueParams_st value) {
@@ -267,7 +287,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code writeValue.operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int writeValue_operation() { return nwriteValue_operation(address()); }
+    public int writeValue_operation() {
+        return nwriteValue_operation(address());
+    }
 
     /** Sets {@code writeValue.operation}. */
     public CUstreamBatchMemOpParams writeValue_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -277,7 +299,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code writeValue.address}. */
     @NativeType("CUdeviceptr")
-    public long writeValue_address() { return nwriteValue_address(address()); }
+    public long writeValue_address() {
+        return nwriteValue_address(address());
+    }
 
     /** Sets {@code writeValue.address}. */
     public CUstreamBatchMemOpParams writeValue_address(@NativeType("CUdeviceptr") long value) {
@@ -287,7 +311,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code writeValue.value}. */
     @NativeType("cuuint32_t")
-    public int writeValue_value() { return nwriteValue_value(address()); }
+    public int writeValue_value() {
+        return nwriteValue_value(address());
+    }
 
     /** Sets {@code writeValue.value}. */
     public CUstreamBatchMemOpParams writeValue_value(@NativeType("cuuint32_t") int value) {
@@ -297,7 +323,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code writeValue.value64}. */
     @NativeType("cuuint64_t")
-    public long writeValue_value64() { return nwriteValue_value64(address()); }
+    public long writeValue_value64() {
+        return nwriteValue_value64(address());
+    }
 
     /** Sets {@code writeValue.value64}. */
     public CUstreamBatchMemOpParams writeValue_value64(@NativeType("cuuint64_t") long value) {
@@ -307,7 +335,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code writeValue.flags}. */
     @NativeType("unsigned int")
-    public int writeValue_flags() { return nwriteValue_flags(address()); }
+    public int writeValue_flags() {
+        return nwriteValue_flags(address());
+    }
 
     /** Sets {@code writeValue.flags}. */
     public CUstreamBatchMemOpParams writeValue_flags(@NativeType("unsigned int") int value) {
@@ -317,7 +347,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code writeValue.alias}. */
     @NativeType("CUdeviceptr")
-    public long writeValue_alias() { return nwriteValue_alias(address()); }
+    public long writeValue_alias() {
+        return nwriteValue_alias(address());
+    }
 
     /** Sets {@code writeValue.alias}. */
     public CUstreamBatchMemOpParams writeValue_alias(@NativeType("CUdeviceptr") long value) {
@@ -326,7 +358,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
     }
 
     /** Returns a view of {@code flushRemoteWrites}. */
-    public CUstreamMemOpFlushRemoteWritesParams_st flushRemoteWrites() { return nflushRemoteWrites(address()); }
+    public CUstreamMemOpFlushRemoteWritesParams_st flushRemoteWrites() {
+        return nflushRemoteWrites(address());
+    }
 
     /** Copies {@code value} into {@code flushRemoteWrites}. */
     public CUstreamBatchMemOpParams flushRemoteWrites(CUstreamMemOpFlushRemoteWritesParams_st value) {
@@ -342,7 +376,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code flushRemoteWrites.operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int flushRemoteWrites_operation() { return nflushRemoteWrites_operation(address()); }
+    public int flushRemoteWrites_operation() {
+        return nflushRemoteWrites_operation(address());
+    }
 
     /** Sets {@code flushRemoteWrites.operation}. */
     public CUstreamBatchMemOpParams flushRemoteWrites_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -352,7 +388,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code flushRemoteWrites.flags}. */
     @NativeType("unsigned int")
-    public int flushRemoteWrites_flags() { return nflushRemoteWrites_flags(address()); }
+    public int flushRemoteWrites_flags() {
+        return nflushRemoteWrites_flags(address());
+    }
 
     /** Sets {@code flushRemoteWrites.flags}. */
     public CUstreamBatchMemOpParams flushRemoteWrites_flags(@NativeType("unsigned int") int value) {
@@ -361,7 +399,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
     }
 
     /** Returns a view of {@code memoryBarrier}. */
-    public CUstreamMemOpMemoryBarrierParams_st memoryBarrier() { return nmemoryBarrier(address()); }
+    public CUstreamMemOpMemoryBarrierParams_st memoryBarrier() {
+        return nmemoryBarrier(address());
+    }
 
     /** Copies {@code value} into {@code memoryBarrier}. */
     public CUstreamBatchMemOpParams memoryBarrier(CUstreamMemOpMemoryBarrierParams_st value) {
@@ -377,7 +417,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code memoryBarrier.operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int memoryBarrier_operation() { return nmemoryBarrier_operation(address()); }
+    public int memoryBarrier_operation() {
+        return nmemoryBarrier_operation(address());
+    }
 
     /** Sets {@code memoryBarrier.operation}. */
     public CUstreamBatchMemOpParams memoryBarrier_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -387,7 +429,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code memoryBarrier.flags}. */
     @NativeType("unsigned int")
-    public int memoryBarrier_flags() { return nmemoryBarrier_flags(address()); }
+    public int memoryBarrier_flags() {
+        return nmemoryBarrier_flags(address());
+    }
 
     /** Sets {@code memoryBarrier.flags}. */
     public CUstreamBatchMemOpParams memoryBarrier_flags(@NativeType("unsigned int") int value) {
@@ -396,7 +440,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
     }
 
     /** Returns a view of {@code atomicReduction}. Since CUDA 13.1. */
-    public CUstreamMemOpAtomicReductionParams_st atomicReduction() { return natomicReduction(address()); }
+    public CUstreamMemOpAtomicReductionParams_st atomicReduction() {
+        return natomicReduction(address());
+    }
 
     /** Copies {@code value} into {@code atomicReduction}. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction(CUstreamMemOpAtomicReductionParams_st value) {
@@ -412,7 +458,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code atomicReduction.operation}. Since CUDA 13.1. */
     @NativeType("CUstreamBatchMemOpType")
-    public int atomicReduction_operation() { return natomicReduction_operation(address()); }
+    public int atomicReduction_operation() {
+        return natomicReduction_operation(address());
+    }
 
     /** Sets {@code atomicReduction.operation}. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -422,7 +470,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code atomicReduction.flags}. Since CUDA 13.1. */
     @NativeType("unsigned int")
-    public int atomicReduction_flags() { return natomicReduction_flags(address()); }
+    public int atomicReduction_flags() {
+        return natomicReduction_flags(address());
+    }
 
     /** Sets {@code atomicReduction.flags}. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction_flags(@NativeType("unsigned int") int value) {
@@ -432,7 +482,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code atomicReduction.reductionOp}. Since CUDA 13.1. */
     @NativeType("CUstreamAtomicReductionOpType")
-    public int atomicReduction_reductionOp() { return natomicReduction_reductionOp(address()); }
+    public int atomicReduction_reductionOp() {
+        return natomicReduction_reductionOp(address());
+    }
 
     /** Sets {@code atomicReduction.reductionOp}. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction_reductionOp(@NativeType("CUstreamAtomicReductionOpType") int value) {
@@ -442,7 +494,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code atomicReduction.dataType}. Since CUDA 13.1. */
     @NativeType("CUstreamAtomicReductionDataType")
-    public int atomicReduction_dataType() { return natomicReduction_dataType(address()); }
+    public int atomicReduction_dataType() {
+        return natomicReduction_dataType(address());
+    }
 
     /** Sets {@code atomicReduction.dataType}. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction_dataType(@NativeType("CUstreamAtomicReductionDataType") int value) {
@@ -452,7 +506,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code atomicReduction.address}. Since CUDA 13.1. */
     @NativeType("CUdeviceptr")
-    public long atomicReduction_address() { return natomicReduction_address(address()); }
+    public long atomicReduction_address() {
+        return natomicReduction_address(address());
+    }
 
     /** Sets {@code atomicReduction.address}. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction_address(@NativeType("CUdeviceptr") long value) {
@@ -462,7 +518,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code atomicReduction.value}. Since CUDA 13.1. */
     @NativeType("cuuint64_t")
-    public long atomicReduction_value() { return natomicReduction_value(address()); }
+    public long atomicReduction_value() {
+        return natomicReduction_value(address());
+    }
 
     /** Sets {@code atomicReduction.value}. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction_value(@NativeType("cuuint64_t") long value) {
@@ -472,7 +530,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns {@code atomicReduction.alias}. Since CUDA 13.1. */
     @NativeType("CUdeviceptr")
-    public long atomicReduction_alias() { return natomicReduction_alias(address()); }
+    public long atomicReduction_alias() {
+        return natomicReduction_alias(address());
+    }
 
     /** Sets {@code atomicReduction.alias}. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction_alias(@NativeType("CUdeviceptr") long value) {
@@ -482,7 +542,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns a view of {@code pad}. */
     @NativeType("cuuint64_t[6]")
-    public LongBuffer pad() { return npad(address()); }
+    public LongBuffer pad() {
+        return npad(address());
+    }
 
     /** Copies at most 6 elements to the start of {@code pad}. */
     public CUstreamBatchMemOpParams pad(@NativeType("cuuint64_t[6]") LongBuffer value) {
@@ -492,7 +554,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns an element of {@code pad}. */
     @NativeType("cuuint64_t")
-    public long pad(int index) { return npad(address(), index); }
+    public long pad(int index) {
+        return npad(address(), index);
+    }
 
     /** Sets an element of {@code pad}. */
     public CUstreamBatchMemOpParams pad(int index, @NativeType("cuuint64_t") long value) {
@@ -581,35 +645,51 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUstreamBatchMemOpParams mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUstreamBatchMemOpParams mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUstreamBatchMemOpParams mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUstreamBatchMemOpParams mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUstreamBatchMemOpParams callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUstreamBatchMemOpParams callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUstreamBatchMemOpParams callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUstreamBatchMemOpParams callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -951,14 +1031,20 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUstreamBatchMemOpParams getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUstreamBatchMemOpParams getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int operation() { return noperation(address()); }
+        public int operation() {
+            return noperation(address());
+        }
 
         /** Sets {@code operation}. */
         public Buffer operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -967,7 +1053,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
         }
 
         /** Returns a view of {@code waitValue}. */
-        public CUstreamMemOpWaitValueParams_st waitValue() { return nwaitValue(address()); }
+        public CUstreamMemOpWaitValueParams_st waitValue() {
+            return nwaitValue(address());
+        }
 
         /** Copies {@code value} into {@code waitValue}. */
         public Buffer waitValue(CUstreamMemOpWaitValueParams_st value) {
@@ -983,7 +1071,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code waitValue.operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int waitValue_operation() { return nwaitValue_operation(address()); }
+        public int waitValue_operation() {
+            return nwaitValue_operation(address());
+        }
 
         /** Sets {@code waitValue.operation}. */
         public Buffer waitValue_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -993,7 +1083,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code waitValue.address}. */
         @NativeType("CUdeviceptr")
-        public long waitValue_address() { return nwaitValue_address(address()); }
+        public long waitValue_address() {
+            return nwaitValue_address(address());
+        }
 
         /** Sets {@code waitValue.address}. */
         public Buffer waitValue_address(@NativeType("CUdeviceptr") long value) {
@@ -1003,7 +1095,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code waitValue.value}. */
         @NativeType("cuuint32_t")
-        public int waitValue_value() { return nwaitValue_value(address()); }
+        public int waitValue_value() {
+            return nwaitValue_value(address());
+        }
 
         /** Sets {@code waitValue.value}. */
         public Buffer waitValue_value(@NativeType("cuuint32_t") int value) {
@@ -1013,7 +1107,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code waitValue.value64}. */
         @NativeType("cuuint64_t")
-        public long waitValue_value64() { return nwaitValue_value64(address()); }
+        public long waitValue_value64() {
+            return nwaitValue_value64(address());
+        }
 
         /** Sets {@code waitValue.value64}. */
         public Buffer waitValue_value64(@NativeType("cuuint64_t") long value) {
@@ -1023,7 +1119,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code waitValue.flags}. */
         @NativeType("unsigned int")
-        public int waitValue_flags() { return nwaitValue_flags(address()); }
+        public int waitValue_flags() {
+            return nwaitValue_flags(address());
+        }
 
         /** Sets {@code waitValue.flags}. */
         public Buffer waitValue_flags(@NativeType("unsigned int") int value) {
@@ -1033,7 +1131,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code waitValue.alias}. */
         @NativeType("CUdeviceptr")
-        public long waitValue_alias() { return nwaitValue_alias(address()); }
+        public long waitValue_alias() {
+            return nwaitValue_alias(address());
+        }
 
         /** Sets {@code waitValue.alias}. */
         public Buffer waitValue_alias(@NativeType("CUdeviceptr") long value) {
@@ -1042,7 +1142,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
         }
 
         /** Returns a view of {@code writeValue}. */
-        public CUstreamMemOpWriteValueParams_st writeValue() { return nwriteValue(address()); }
+        public CUstreamMemOpWriteValueParams_st writeValue() {
+            return nwriteValue(address());
+        }
 
         /** Copies {@code value} into {@code writeValue}. */
         public Buffer writeValue(CUstreamMemOpWriteValueParams_st value) {
@@ -1058,7 +1160,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code writeValue.operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int writeValue_operation() { return nwriteValue_operation(address()); }
+        public int writeValue_operation() {
+            return nwriteValue_operation(address());
+        }
 
         /** Sets {@code writeValue.operation}. */
         public Buffer writeValue_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -1068,7 +1172,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code writeValue.address}. */
         @NativeType("CUdeviceptr")
-        public long writeValue_address() { return nwriteValue_address(address()); }
+        public long writeValue_address() {
+            return nwriteValue_address(address());
+        }
 
         /** Sets {@code writeValue.address}. */
         public Buffer writeValue_address(@NativeType("CUdeviceptr") long value) {
@@ -1078,7 +1184,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code writeValue.value}. */
         @NativeType("cuuint32_t")
-        public int writeValue_value() { return nwriteValue_value(address()); }
+        public int writeValue_value() {
+            return nwriteValue_value(address());
+        }
 
         /** Sets {@code writeValue.value}. */
         public Buffer writeValue_value(@NativeType("cuuint32_t") int value) {
@@ -1088,7 +1196,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code writeValue.value64}. */
         @NativeType("cuuint64_t")
-        public long writeValue_value64() { return nwriteValue_value64(address()); }
+        public long writeValue_value64() {
+            return nwriteValue_value64(address());
+        }
 
         /** Sets {@code writeValue.value64}. */
         public Buffer writeValue_value64(@NativeType("cuuint64_t") long value) {
@@ -1098,7 +1208,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code writeValue.flags}. */
         @NativeType("unsigned int")
-        public int writeValue_flags() { return nwriteValue_flags(address()); }
+        public int writeValue_flags() {
+            return nwriteValue_flags(address());
+        }
 
         /** Sets {@code writeValue.flags}. */
         public Buffer writeValue_flags(@NativeType("unsigned int") int value) {
@@ -1108,7 +1220,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code writeValue.alias}. */
         @NativeType("CUdeviceptr")
-        public long writeValue_alias() { return nwriteValue_alias(address()); }
+        public long writeValue_alias() {
+            return nwriteValue_alias(address());
+        }
 
         /** Sets {@code writeValue.alias}. */
         public Buffer writeValue_alias(@NativeType("CUdeviceptr") long value) {
@@ -1117,7 +1231,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
         }
 
         /** Returns a view of {@code flushRemoteWrites}. */
-        public CUstreamMemOpFlushRemoteWritesParams_st flushRemoteWrites() { return nflushRemoteWrites(address()); }
+        public CUstreamMemOpFlushRemoteWritesParams_st flushRemoteWrites() {
+            return nflushRemoteWrites(address());
+        }
 
         /** Copies {@code value} into {@code flushRemoteWrites}. */
         public Buffer flushRemoteWrites(CUstreamMemOpFlushRemoteWritesParams_st value) {
@@ -1133,7 +1249,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code flushRemoteWrites.operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int flushRemoteWrites_operation() { return nflushRemoteWrites_operation(address()); }
+        public int flushRemoteWrites_operation() {
+            return nflushRemoteWrites_operation(address());
+        }
 
         /** Sets {@code flushRemoteWrites.operation}. */
         public Buffer flushRemoteWrites_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -1143,7 +1261,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code flushRemoteWrites.flags}. */
         @NativeType("unsigned int")
-        public int flushRemoteWrites_flags() { return nflushRemoteWrites_flags(address()); }
+        public int flushRemoteWrites_flags() {
+            return nflushRemoteWrites_flags(address());
+        }
 
         /** Sets {@code flushRemoteWrites.flags}. */
         public Buffer flushRemoteWrites_flags(@NativeType("unsigned int") int value) {
@@ -1152,7 +1272,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
         }
 
         /** Returns a view of {@code memoryBarrier}. */
-        public CUstreamMemOpMemoryBarrierParams_st memoryBarrier() { return nmemoryBarrier(address()); }
+        public CUstreamMemOpMemoryBarrierParams_st memoryBarrier() {
+            return nmemoryBarrier(address());
+        }
 
         /** Copies {@code value} into {@code memoryBarrier}. */
         public Buffer memoryBarrier(CUstreamMemOpMemoryBarrierParams_st value) {
@@ -1168,7 +1290,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code memoryBarrier.operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int memoryBarrier_operation() { return nmemoryBarrier_operation(address()); }
+        public int memoryBarrier_operation() {
+            return nmemoryBarrier_operation(address());
+        }
 
         /** Sets {@code memoryBarrier.operation}. */
         public Buffer memoryBarrier_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -1178,7 +1302,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code memoryBarrier.flags}. */
         @NativeType("unsigned int")
-        public int memoryBarrier_flags() { return nmemoryBarrier_flags(address()); }
+        public int memoryBarrier_flags() {
+            return nmemoryBarrier_flags(address());
+        }
 
         /** Sets {@code memoryBarrier.flags}. */
         public Buffer memoryBarrier_flags(@NativeType("unsigned int") int value) {
@@ -1187,7 +1313,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
         }
 
         /** Returns a view of {@code atomicReduction}. */
-        public CUstreamMemOpAtomicReductionParams_st atomicReduction() { return natomicReduction(address()); }
+        public CUstreamMemOpAtomicReductionParams_st atomicReduction() {
+            return natomicReduction(address());
+        }
 
         /** Copies {@code value} into {@code atomicReduction}. */
         public Buffer atomicReduction(CUstreamMemOpAtomicReductionParams_st value) {
@@ -1203,7 +1331,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code atomicReduction.operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int atomicReduction_operation() { return natomicReduction_operation(address()); }
+        public int atomicReduction_operation() {
+            return natomicReduction_operation(address());
+        }
 
         /** Sets {@code atomicReduction.operation}. */
         public Buffer atomicReduction_operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -1213,7 +1343,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code atomicReduction.flags}. */
         @NativeType("unsigned int")
-        public int atomicReduction_flags() { return natomicReduction_flags(address()); }
+        public int atomicReduction_flags() {
+            return natomicReduction_flags(address());
+        }
 
         /** Sets {@code atomicReduction.flags}. */
         public Buffer atomicReduction_flags(@NativeType("unsigned int") int value) {
@@ -1223,7 +1355,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code atomicReduction.reductionOp}. */
         @NativeType("CUstreamAtomicReductionOpType")
-        public int atomicReduction_reductionOp() { return natomicReduction_reductionOp(address()); }
+        public int atomicReduction_reductionOp() {
+            return natomicReduction_reductionOp(address());
+        }
 
         /** Sets {@code atomicReduction.reductionOp}. */
         public Buffer atomicReduction_reductionOp(@NativeType("CUstreamAtomicReductionOpType") int value) {
@@ -1233,7 +1367,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code atomicReduction.dataType}. */
         @NativeType("CUstreamAtomicReductionDataType")
-        public int atomicReduction_dataType() { return natomicReduction_dataType(address()); }
+        public int atomicReduction_dataType() {
+            return natomicReduction_dataType(address());
+        }
 
         /** Sets {@code atomicReduction.dataType}. */
         public Buffer atomicReduction_dataType(@NativeType("CUstreamAtomicReductionDataType") int value) {
@@ -1243,7 +1379,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code atomicReduction.address}. */
         @NativeType("CUdeviceptr")
-        public long atomicReduction_address() { return natomicReduction_address(address()); }
+        public long atomicReduction_address() {
+            return natomicReduction_address(address());
+        }
 
         /** Sets {@code atomicReduction.address}. */
         public Buffer atomicReduction_address(@NativeType("CUdeviceptr") long value) {
@@ -1253,7 +1391,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code atomicReduction.value}. */
         @NativeType("cuuint64_t")
-        public long atomicReduction_value() { return natomicReduction_value(address()); }
+        public long atomicReduction_value() {
+            return natomicReduction_value(address());
+        }
 
         /** Sets {@code atomicReduction.value}. */
         public Buffer atomicReduction_value(@NativeType("cuuint64_t") long value) {
@@ -1263,7 +1403,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns {@code atomicReduction.alias}. */
         @NativeType("CUdeviceptr")
-        public long atomicReduction_alias() { return natomicReduction_alias(address()); }
+        public long atomicReduction_alias() {
+            return natomicReduction_alias(address());
+        }
 
         /** Sets {@code atomicReduction.alias}. */
         public Buffer atomicReduction_alias(@NativeType("CUdeviceptr") long value) {
@@ -1273,7 +1415,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns a view of {@code pad}. */
         @NativeType("cuuint64_t[6]")
-        public LongBuffer pad() { return npad(address()); }
+        public LongBuffer pad() {
+            return npad(address());
+        }
 
         /** Copies at most 6 elements to the start of {@code pad}. */
         public Buffer pad(@NativeType("cuuint64_t[6]") LongBuffer value) {
@@ -1283,7 +1427,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns an element of {@code pad}. */
         @NativeType("cuuint64_t")
-        public long pad(int index) { return npad(address(), index); }
+        public long pad(int index) {
+            return npad(address(), index);
+        }
 
         /** Sets an element of {@code pad}. */
         public Buffer pad(int index, @NativeType("cuuint64_t") long value) {

@@ -63,11 +63,15 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns what {@code streamCigParams} points to. */
     @NativeType("CUstreamCigParam *")
-    public @Nullable CUstreamCigParam streamCigParams() { return nstreamCigParams(address()); }
+    public @Nullable CUstreamCigParam streamCigParams() {
+        return nstreamCigParams(address());
+    }
 
     /** Points {@code streamCigParams} to {@code value}. */
     public CUstreamCigCaptureParams streamCigParams(@NativeType("CUstreamCigParam *") @Nullable CUstreamCigParam value) {
@@ -77,7 +81,9 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
 
     /** Returns the address in {@code streamCigParams}. */
     @NativeType("CUstreamCigParam *")
-    public long streamCigParamsAddress() { return nstreamCigParamsAddress(address()); }
+    public long streamCigParamsAddress() {
+        return nstreamCigParamsAddress(address());
+    }
 
     /** Sets the address in {@code streamCigParams}. */
     public CUstreamCigCaptureParams streamCigParamsAddress(@NativeType("CUstreamCigParam *") long value) {
@@ -216,14 +222,20 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUstreamCigCaptureParams getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUstreamCigCaptureParams getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns what {@code streamCigParams} points to. */
         @NativeType("CUstreamCigParam *")
-        public @Nullable CUstreamCigParam streamCigParams() { return nstreamCigParams(address()); }
+        public @Nullable CUstreamCigParam streamCigParams() {
+            return nstreamCigParams(address());
+        }
 
         /** Points {@code streamCigParams} to {@code value}. */
         public Buffer streamCigParams(@NativeType("CUstreamCigParam *") @Nullable CUstreamCigParam value) {
@@ -233,7 +245,9 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
 
         /** Returns the address in {@code streamCigParams}. */
         @NativeType("CUstreamCigParam *")
-        public long streamCigParamsAddress() { return nstreamCigParamsAddress(address()); }
+        public long streamCigParamsAddress() {
+            return nstreamCigParamsAddress(address());
+        }
 
         /** Sets the address in {@code streamCigParams}. */
         public Buffer streamCigParamsAddress(@NativeType("CUstreamCigParam *") long value) {

@@ -68,11 +68,15 @@ public class CUstreamCigParam extends Struct<CUstreamCigParam> implements Native
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code streamSharedDataType}. */
     @NativeType("CUstreamCigDataType")
-    public int streamSharedDataType() { return nstreamSharedDataType(address()); }
+    public int streamSharedDataType() {
+        return nstreamSharedDataType(address());
+    }
 
     /** Sets {@code streamSharedDataType}. */
     public CUstreamCigParam streamSharedDataType(@NativeType("CUstreamCigDataType") int value) {
@@ -82,7 +86,9 @@ public class CUstreamCigParam extends Struct<CUstreamCigParam> implements Native
 
     /** Returns {@code streamSharedData}. */
     @NativeType("void *")
-    public long streamSharedData() { return nstreamSharedData(address()); }
+    public long streamSharedData() {
+        return nstreamSharedData(address());
+    }
 
     /** Sets {@code streamSharedData}. */
     public CUstreamCigParam streamSharedData(@NativeType("void *") long value) {
@@ -92,7 +98,9 @@ public class CUstreamCigParam extends Struct<CUstreamCigParam> implements Native
 
     /** Returns the address in {@code streamSharedData}. */
     @NativeType("void *")
-    public long streamSharedDataAddress() { return nstreamSharedDataAddress(address()); }
+    public long streamSharedDataAddress() {
+        return nstreamSharedDataAddress(address());
+    }
 
     /** Sets the address in {@code streamSharedData}. */
     public CUstreamCigParam streamSharedDataAddress(@NativeType("void *") long value) {
@@ -250,14 +258,20 @@ public class CUstreamCigParam extends Struct<CUstreamCigParam> implements Native
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUstreamCigParam getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUstreamCigParam getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code streamSharedDataType}. */
         @NativeType("CUstreamCigDataType")
-        public int streamSharedDataType() { return nstreamSharedDataType(address()); }
+        public int streamSharedDataType() {
+            return nstreamSharedDataType(address());
+        }
 
         /** Sets {@code streamSharedDataType}. */
         public Buffer streamSharedDataType(@NativeType("CUstreamCigDataType") int value) {
@@ -267,7 +281,9 @@ public class CUstreamCigParam extends Struct<CUstreamCigParam> implements Native
 
         /** Returns {@code streamSharedData}. */
         @NativeType("void *")
-        public long streamSharedData() { return nstreamSharedData(address()); }
+        public long streamSharedData() {
+            return nstreamSharedData(address());
+        }
 
         /** Sets {@code streamSharedData}. */
         public Buffer streamSharedData(@NativeType("void *") long value) {
@@ -277,7 +293,9 @@ public class CUstreamCigParam extends Struct<CUstreamCigParam> implements Native
 
         /** Returns the address in {@code streamSharedData}. */
         @NativeType("void *")
-        public long streamSharedDataAddress() { return nstreamSharedDataAddress(address()); }
+        public long streamSharedDataAddress() {
+            return nstreamSharedDataAddress(address());
+        }
 
         /** Sets the address in {@code streamSharedData}. */
         public Buffer streamSharedDataAddress(@NativeType("void *") long value) {

@@ -90,11 +90,15 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int operation() { return noperation(address()); }
+    public int operation() {
+        return noperation(address());
+    }
 
     /** Sets {@code operation}. */
     public CUstreamMemOpAtomicReductionParams_st operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -104,7 +108,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUstreamMemOpAtomicReductionParams_st flags(@NativeType("unsigned int") int value) {
@@ -114,7 +120,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
     /** Returns {@code reductionOp}. */
     @NativeType("CUstreamAtomicReductionOpType")
-    public int reductionOp() { return nreductionOp(address()); }
+    public int reductionOp() {
+        return nreductionOp(address());
+    }
 
     /** Sets {@code reductionOp}. */
     public CUstreamMemOpAtomicReductionParams_st reductionOp(@NativeType("CUstreamAtomicReductionOpType") int value) {
@@ -124,7 +132,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
     /** Returns {@code dataType}. */
     @NativeType("CUstreamAtomicReductionDataType")
-    public int dataType() { return ndataType(address()); }
+    public int dataType() {
+        return ndataType(address());
+    }
 
     /** Sets {@code dataType}. */
     public CUstreamMemOpAtomicReductionParams_st dataType(@NativeType("CUstreamAtomicReductionDataType") int value) {
@@ -134,7 +144,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
     /** Returns {@code address}. */
     @NativeType("CUdeviceptr")
-    public long address_() { return naddress_(address()); }
+    public long address_() {
+        return naddress_(address());
+    }
 
     /** Sets {@code address}. */
     public CUstreamMemOpAtomicReductionParams_st address_(@NativeType("CUdeviceptr") long value) {
@@ -144,7 +156,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
     /** Returns {@code value}. */
     @NativeType("cuuint64_t")
-    public long value() { return nvalue(address()); }
+    public long value() {
+        return nvalue(address());
+    }
 
     /** Sets {@code value}. */
     public CUstreamMemOpAtomicReductionParams_st value(@NativeType("cuuint64_t") long value) {
@@ -154,7 +168,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
     /** Returns {@code alias}. */
     @NativeType("CUdeviceptr")
-    public long alias() { return nalias(address()); }
+    public long alias() {
+        return nalias(address());
+    }
 
     /** Sets {@code alias}. */
     public CUstreamMemOpAtomicReductionParams_st alias(@NativeType("CUdeviceptr") long value) {
@@ -360,14 +376,20 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUstreamMemOpAtomicReductionParams_st getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUstreamMemOpAtomicReductionParams_st getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int operation() { return noperation(address()); }
+        public int operation() {
+            return noperation(address());
+        }
 
         /** Sets {@code operation}. */
         public Buffer operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -377,7 +399,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -387,7 +411,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
         /** Returns {@code reductionOp}. */
         @NativeType("CUstreamAtomicReductionOpType")
-        public int reductionOp() { return nreductionOp(address()); }
+        public int reductionOp() {
+            return nreductionOp(address());
+        }
 
         /** Sets {@code reductionOp}. */
         public Buffer reductionOp(@NativeType("CUstreamAtomicReductionOpType") int value) {
@@ -397,7 +423,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
         /** Returns {@code dataType}. */
         @NativeType("CUstreamAtomicReductionDataType")
-        public int dataType() { return ndataType(address()); }
+        public int dataType() {
+            return ndataType(address());
+        }
 
         /** Sets {@code dataType}. */
         public Buffer dataType(@NativeType("CUstreamAtomicReductionDataType") int value) {
@@ -407,7 +435,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
         /** Returns {@code address}. */
         @NativeType("CUdeviceptr")
-        public long address_() { return naddress_(address()); }
+        public long address_() {
+            return naddress_(address());
+        }
 
         /** Sets {@code address}. */
         public Buffer address_(@NativeType("CUdeviceptr") long value) {
@@ -417,7 +447,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
         /** Returns {@code value}. */
         @NativeType("cuuint64_t")
-        public long value() { return nvalue(address()); }
+        public long value() {
+            return nvalue(address());
+        }
 
         /** Sets {@code value}. */
         public Buffer value(@NativeType("cuuint64_t") long value) {
@@ -427,7 +459,9 @@ public class CUstreamMemOpAtomicReductionParams_st extends Struct<CUstreamMemOpA
 
         /** Returns {@code alias}. */
         @NativeType("CUdeviceptr")
-        public long alias() { return nalias(address()); }
+        public long alias() {
+            return nalias(address());
+        }
 
         /** Sets {@code alias}. */
         public Buffer alias(@NativeType("CUdeviceptr") long value) {

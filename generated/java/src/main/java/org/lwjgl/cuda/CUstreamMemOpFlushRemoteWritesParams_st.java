@@ -66,11 +66,15 @@ public class CUstreamMemOpFlushRemoteWritesParams_st extends Struct<CUstreamMemO
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int operation() { return noperation(address()); }
+    public int operation() {
+        return noperation(address());
+    }
 
     /** Sets {@code operation}. */
     public CUstreamMemOpFlushRemoteWritesParams_st operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -80,7 +84,9 @@ public class CUstreamMemOpFlushRemoteWritesParams_st extends Struct<CUstreamMemO
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUstreamMemOpFlushRemoteWritesParams_st flags(@NativeType("unsigned int") int value) {
@@ -226,14 +232,20 @@ public class CUstreamMemOpFlushRemoteWritesParams_st extends Struct<CUstreamMemO
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUstreamMemOpFlushRemoteWritesParams_st getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUstreamMemOpFlushRemoteWritesParams_st getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int operation() { return noperation(address()); }
+        public int operation() {
+            return noperation(address());
+        }
 
         /** Sets {@code operation}. */
         public Buffer operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -243,7 +255,9 @@ public class CUstreamMemOpFlushRemoteWritesParams_st extends Struct<CUstreamMemO
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {

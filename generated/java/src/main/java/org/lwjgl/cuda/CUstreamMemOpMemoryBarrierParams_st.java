@@ -66,11 +66,15 @@ public class CUstreamMemOpMemoryBarrierParams_st extends Struct<CUstreamMemOpMem
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int operation() { return noperation(address()); }
+    public int operation() {
+        return noperation(address());
+    }
 
     /** Sets {@code operation}. */
     public CUstreamMemOpMemoryBarrierParams_st operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -80,7 +84,9 @@ public class CUstreamMemOpMemoryBarrierParams_st extends Struct<CUstreamMemOpMem
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUstreamMemOpMemoryBarrierParams_st flags(@NativeType("unsigned int") int value) {
@@ -226,14 +232,20 @@ public class CUstreamMemOpMemoryBarrierParams_st extends Struct<CUstreamMemOpMem
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUstreamMemOpMemoryBarrierParams_st getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUstreamMemOpMemoryBarrierParams_st getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int operation() { return noperation(address()); }
+        public int operation() {
+            return noperation(address());
+        }
 
         /** Sets {@code operation}. */
         public Buffer operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -243,7 +255,9 @@ public class CUstreamMemOpMemoryBarrierParams_st extends Struct<CUstreamMemOpMem
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {

@@ -88,11 +88,15 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code operation}. */
     @NativeType("CUstreamBatchMemOpType")
-    public int operation() { return noperation(address()); }
+    public int operation() {
+        return noperation(address());
+    }
 
     /** Sets {@code operation}. */
     public CUstreamMemOpWriteValueParams_st operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -102,7 +106,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
     /** Returns {@code address}. */
     @NativeType("CUdeviceptr")
-    public long address_() { return naddress_(address()); }
+    public long address_() {
+        return naddress_(address());
+    }
 
     /** Sets {@code address}. */
     public CUstreamMemOpWriteValueParams_st address_(@NativeType("CUdeviceptr") long value) {
@@ -112,7 +118,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
     /** Returns {@code value}. */
     @NativeType("cuuint32_t")
-    public int value() { return nvalue(address()); }
+    public int value() {
+        return nvalue(address());
+    }
 
     /** Sets {@code value}. */
     public CUstreamMemOpWriteValueParams_st value(@NativeType("cuuint32_t") int value) {
@@ -122,7 +130,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
     /** Returns {@code value64}. */
     @NativeType("cuuint64_t")
-    public long value64() { return nvalue64(address()); }
+    public long value64() {
+        return nvalue64(address());
+    }
 
     /** Sets {@code value64}. */
     public CUstreamMemOpWriteValueParams_st value64(@NativeType("cuuint64_t") long value) {
@@ -132,7 +142,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
     /** Returns {@code flags}. */
     @NativeType("unsigned int")
-    public int flags() { return nflags(address()); }
+    public int flags() {
+        return nflags(address());
+    }
 
     /** Sets {@code flags}. */
     public CUstreamMemOpWriteValueParams_st flags(@NativeType("unsigned int") int value) {
@@ -142,7 +154,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
     /** Returns {@code alias}. */
     @NativeType("CUdeviceptr")
-    public long alias() { return nalias(address()); }
+    public long alias() {
+        return nalias(address());
+    }
 
     /** Sets {@code alias}. */
     public CUstreamMemOpWriteValueParams_st alias(@NativeType("CUdeviceptr") long value) {
@@ -319,14 +333,20 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUstreamMemOpWriteValueParams_st getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUstreamMemOpWriteValueParams_st getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code operation}. */
         @NativeType("CUstreamBatchMemOpType")
-        public int operation() { return noperation(address()); }
+        public int operation() {
+            return noperation(address());
+        }
 
         /** Sets {@code operation}. */
         public Buffer operation(@NativeType("CUstreamBatchMemOpType") int value) {
@@ -336,7 +356,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
         /** Returns {@code address}. */
         @NativeType("CUdeviceptr")
-        public long address_() { return naddress_(address()); }
+        public long address_() {
+            return naddress_(address());
+        }
 
         /** Sets {@code address}. */
         public Buffer address_(@NativeType("CUdeviceptr") long value) {
@@ -346,7 +368,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
         /** Returns {@code value}. */
         @NativeType("cuuint32_t")
-        public int value() { return nvalue(address()); }
+        public int value() {
+            return nvalue(address());
+        }
 
         /** Sets {@code value}. */
         public Buffer value(@NativeType("cuuint32_t") int value) {
@@ -356,7 +380,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
         /** Returns {@code value64}. */
         @NativeType("cuuint64_t")
-        public long value64() { return nvalue64(address()); }
+        public long value64() {
+            return nvalue64(address());
+        }
 
         /** Sets {@code value64}. */
         public Buffer value64(@NativeType("cuuint64_t") long value) {
@@ -366,7 +392,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
         /** Returns {@code flags}. */
         @NativeType("unsigned int")
-        public int flags() { return nflags(address()); }
+        public int flags() {
+            return nflags(address());
+        }
 
         /** Sets {@code flags}. */
         public Buffer flags(@NativeType("unsigned int") int value) {
@@ -376,7 +404,9 @@ public class CUstreamMemOpWriteValueParams_st extends Struct<CUstreamMemOpWriteV
 
         /** Returns {@code alias}. */
         @NativeType("CUdeviceptr")
-        public long alias() { return nalias(address()); }
+        public long alias() {
+            return nalias(address());
+        }
 
         /** Sets {@code alias}. */
         public Buffer alias(@NativeType("CUdeviceptr") long value) {

@@ -66,14 +66,20 @@ public class CUtensorMap extends Struct<CUtensorMap> implements NativeResource {
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     @Override
-    public void free() { nmemAlignedFree(address()); }
+    public void free() {
+        nmemAlignedFree(address());
+    }
 
     /** Returns a view of {@code opaque}. */
     @NativeType("cuuint64_t[16]")
-    public LongBuffer opaque() { return nopaque(address()); }
+    public LongBuffer opaque() {
+        return nopaque(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code opaque}. */
     public CUtensorMap opaque(@NativeType("cuuint64_t[16]") LongBuffer value) {
@@ -83,7 +89,9 @@ public class CUtensorMap extends Struct<CUtensorMap> implements NativeResource {
 
     /** Returns an element of {@code opaque}. */
     @NativeType("cuuint64_t")
-    public long opaque(int index) { return nopaque(address(), index); }
+    public long opaque(int index) {
+        return nopaque(address(), index);
+    }
 
     /** Sets an element of {@code opaque}. */
     public CUtensorMap opaque(int index, @NativeType("cuuint64_t") long value) {
@@ -220,17 +228,25 @@ public class CUtensorMap extends Struct<CUtensorMap> implements NativeResource {
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUtensorMap getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUtensorMap getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         @Override
-        public void free() { nmemAlignedFree(address0()); }
+        public void free() {
+            nmemAlignedFree(address0());
+        }
 
         /** Returns a view of {@code opaque}. */
         @NativeType("cuuint64_t[16]")
-        public LongBuffer opaque() { return nopaque(address()); }
+        public LongBuffer opaque() {
+            return nopaque(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code opaque}. */
         public Buffer opaque(@NativeType("cuuint64_t[16]") LongBuffer value) {
@@ -240,7 +256,9 @@ public class CUtensorMap extends Struct<CUtensorMap> implements NativeResource {
 
         /** Returns an element of {@code opaque}. */
         @NativeType("cuuint64_t")
-        public long opaque(int index) { return nopaque(address(), index); }
+        public long opaque(int index) {
+            return nopaque(address(), index);
+        }
 
         /** Sets an element of {@code opaque}. */
         public Buffer opaque(int index, @NativeType("cuuint64_t") long value) {

@@ -64,11 +64,15 @@ public class CUuuid extends Struct<CUuuid> implements NativeResource {
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns a view of {@code bytes}. */
     @NativeType("char[16]")
-    public ByteBuffer bytes() { return nbytes(address()); }
+    public ByteBuffer bytes() {
+        return nbytes(address());
+    }
 
     /** Copies at most 16 elements to the start of {@code bytes}. */
     public CUuuid bytes(@NativeType("char[16]") ByteBuffer value) {
@@ -77,11 +81,15 @@ public class CUuuid extends Struct<CUuuid> implements NativeResource {
     }
 
     /** Decodes {@code bytes} up to its first zero byte, or else to its end. */
-    public String bytesString() { return nbytesString(address()); }
+    public String bytesString() {
+        return nbytesString(address());
+    }
 
     /** Returns an element of {@code bytes}. */
     @NativeType("char")
-    public byte bytes(int index) { return nbytes(address(), index); }
+    public byte bytes(int index) {
+        return nbytes(address(), index);
+    }
 
     /** Sets an element of {@code bytes}. */
     public CUuuid bytes(int index, @NativeType("char") byte value) {
@@ -170,35 +178,51 @@ public class CUuuid extends Struct<CUuuid> implements NativeResource {
 
     /** Allocates one on the thread's stack. {@link #malloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUuuid mallocStack() { return malloc(MemoryStack.stackGet()); }
+    public static CUuuid mallocStack() {
+        return malloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(MemoryStack)}. */
     @Deprecated
-    public static CUuuid mallocStack(MemoryStack stack) { return malloc(stack); }
+    public static CUuuid mallocStack(MemoryStack stack) {
+        return malloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #malloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer mallocStack(int capacity) { return malloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer mallocStack(int capacity) {
+        return malloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #malloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer mallocStack(int capacity, MemoryStack stack) { return malloc(capacity, stack); }
+    public static Buffer mallocStack(int capacity, MemoryStack stack) {
+        return malloc(capacity, stack);
+    }
 
     /** Allocates one on the thread's stack. {@link #calloc(MemoryStack)} replaces it. */
     @Deprecated
-    public static CUuuid callocStack() { return calloc(MemoryStack.stackGet()); }
+    public static CUuuid callocStack() {
+        return calloc(MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(MemoryStack)}. */
     @Deprecated
-    public static CUuuid callocStack(MemoryStack stack) { return calloc(stack); }
+    public static CUuuid callocStack(MemoryStack stack) {
+        return calloc(stack);
+    }
 
     /** Allocates an array on the thread's stack. {@link #calloc(int, MemoryStack)} replaces it. */
     @Deprecated
-    public static Buffer callocStack(int capacity) { return calloc(capacity, MemoryStack.stackGet()); }
+    public static Buffer callocStack(int capacity) {
+        return calloc(capacity, MemoryStack.stackGet());
+    }
 
     /** The old name of {@link #calloc(int, MemoryStack)}. */
     @Deprecated
-    public static Buffer callocStack(int capacity, MemoryStack stack) { return calloc(capacity, stack); }
+    public static Buffer callocStack(int capacity, MemoryStack stack) {
+        return calloc(capacity, stack);
+    }
 
     // Access by address, with no object
 
@@ -255,14 +279,20 @@ public class CUuuid extends Struct<CUuuid> implements NativeResource {
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected CUuuid getElementFactory() { return ELEMENT_FACTORY; }
+        protected CUuuid getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns a view of {@code bytes}. */
         @NativeType("char[16]")
-        public ByteBuffer bytes() { return nbytes(address()); }
+        public ByteBuffer bytes() {
+            return nbytes(address());
+        }
 
         /** Copies at most 16 elements to the start of {@code bytes}. */
         public Buffer bytes(@NativeType("char[16]") ByteBuffer value) {
@@ -271,11 +301,15 @@ public class CUuuid extends Struct<CUuuid> implements NativeResource {
         }
 
         /** Decodes {@code bytes} up to its first zero byte, or else to its end. */
-        public String bytesString() { return nbytesString(address()); }
+        public String bytesString() {
+            return nbytesString(address());
+        }
 
         /** Returns an element of {@code bytes}. */
         @NativeType("char")
-        public byte bytes(int index) { return nbytes(address(), index); }
+        public byte bytes(int index) {
+            return nbytes(address(), index);
+        }
 
         /** Sets an element of {@code bytes}. */
         public Buffer bytes(int index, @NativeType("char") byte value) {

@@ -15,6 +15,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.Checks;
+import org.lwjgl.system.CustomBuffer;
 import org.lwjgl.system.MemoryStack;
 
 /** Allocation and checks that the struct classes share. */
@@ -36,7 +37,7 @@ final class StructSupport {
     static long onStack(MemoryStack stack, int count, int size, int alignment, boolean zeroed) {
         long bytes = bytes(count, size);
         if (bytes > stack.getPointer()) {
-            throw new java.lang.OutOfMemoryError("Out of stack space.");
+            throw new OutOfMemoryError("Out of stack space.");
         }
         long address = stack.nmalloc(alignment, (int) bytes);
         return zeroed ? zero(address, bytes) : address;
@@ -45,7 +46,7 @@ final class StructSupport {
     /** Returns zeroed memory that the garbage collector frees. */
     static ByteBuffer managed(int count, int size, int alignment) {
         long bytes = bytes(count, size) + (alignment > DIRECT_ALIGNMENT ? alignment : 0);
-        if (bytes > java.lang.Integer.MAX_VALUE) {
+        if (bytes > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(count + " structs of " + size + " bytes do not fit a ByteBuffer");
         }
         ByteBuffer memory = ByteBuffer.allocateDirect((int) bytes).order(ByteOrder.nativeOrder());
@@ -89,7 +90,7 @@ final class StructSupport {
         copy(readable(from, name), from.remaining(), array, length, size, name);
     }
 
-    static void copy(org.lwjgl.system.CustomBuffer<?> from, long array, int length, int size, String name) {
+    static void copy(CustomBuffer<?> from, long array, int length, int size, String name) {
         copy(from.address(), from.remaining(), array, length, size, name);
     }
 

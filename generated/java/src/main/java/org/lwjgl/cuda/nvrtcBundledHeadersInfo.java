@@ -84,10 +84,14 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
     }
 
     @Override
-    public int sizeof() { return SIZEOF; }
+    public int sizeof() {
+        return SIZEOF;
+    }
 
     /** Returns {@code available}. */
-    public int available() { return navailable(address()); }
+    public int available() {
+        return navailable(address());
+    }
 
     /** Sets {@code available}. */
     public nvrtcBundledHeadersInfo available(int value) {
@@ -97,7 +101,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
 
     /** Returns {@code compressedSize}. */
     @NativeType("size_t")
-    public long compressedSize() { return ncompressedSize(address()); }
+    public long compressedSize() {
+        return ncompressedSize(address());
+    }
 
     /** Sets {@code compressedSize}. */
     public nvrtcBundledHeadersInfo compressedSize(@NativeType("size_t") long value) {
@@ -107,7 +113,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
 
     /** Returns {@code uncompressedSize}. */
     @NativeType("size_t")
-    public long uncompressedSize() { return nuncompressedSize(address()); }
+    public long uncompressedSize() {
+        return nuncompressedSize(address());
+    }
 
     /** Sets {@code uncompressedSize}. */
     public nvrtcBundledHeadersInfo uncompressedSize(@NativeType("size_t") long value) {
@@ -116,7 +124,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
     }
 
     /** Returns {@code cudaVersionMajor}. */
-    public int cudaVersionMajor() { return ncudaVersionMajor(address()); }
+    public int cudaVersionMajor() {
+        return ncudaVersionMajor(address());
+    }
 
     /** Sets {@code cudaVersionMajor}. */
     public nvrtcBundledHeadersInfo cudaVersionMajor(int value) {
@@ -125,7 +135,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
     }
 
     /** Returns {@code cudaVersionMinor}. */
-    public int cudaVersionMinor() { return ncudaVersionMinor(address()); }
+    public int cudaVersionMinor() {
+        return ncudaVersionMinor(address());
+    }
 
     /** Sets {@code cudaVersionMinor}. */
     public nvrtcBundledHeadersInfo cudaVersionMinor(int value) {
@@ -135,7 +147,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
 
     /** Returns {@code numFiles}. */
     @NativeType("unsigned int")
-    public int numFiles() { return nnumFiles(address()); }
+    public int numFiles() {
+        return nnumFiles(address());
+    }
 
     /** Sets {@code numFiles}. */
     public nvrtcBundledHeadersInfo numFiles(@NativeType("unsigned int") int value) {
@@ -329,13 +343,19 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
         }
 
         @Override
-        protected Buffer self() { return this; }
+        protected Buffer self() {
+            return this;
+        }
 
         @Override
-        protected nvrtcBundledHeadersInfo getElementFactory() { return ELEMENT_FACTORY; }
+        protected nvrtcBundledHeadersInfo getElementFactory() {
+            return ELEMENT_FACTORY;
+        }
 
         /** Returns {@code available}. */
-        public int available() { return navailable(address()); }
+        public int available() {
+            return navailable(address());
+        }
 
         /** Sets {@code available}. */
         public Buffer available(int value) {
@@ -345,7 +365,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
 
         /** Returns {@code compressedSize}. */
         @NativeType("size_t")
-        public long compressedSize() { return ncompressedSize(address()); }
+        public long compressedSize() {
+            return ncompressedSize(address());
+        }
 
         /** Sets {@code compressedSize}. */
         public Buffer compressedSize(@NativeType("size_t") long value) {
@@ -355,7 +377,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
 
         /** Returns {@code uncompressedSize}. */
         @NativeType("size_t")
-        public long uncompressedSize() { return nuncompressedSize(address()); }
+        public long uncompressedSize() {
+            return nuncompressedSize(address());
+        }
 
         /** Sets {@code uncompressedSize}. */
         public Buffer uncompressedSize(@NativeType("size_t") long value) {
@@ -364,7 +388,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
         }
 
         /** Returns {@code cudaVersionMajor}. */
-        public int cudaVersionMajor() { return ncudaVersionMajor(address()); }
+        public int cudaVersionMajor() {
+            return ncudaVersionMajor(address());
+        }
 
         /** Sets {@code cudaVersionMajor}. */
         public Buffer cudaVersionMajor(int value) {
@@ -373,7 +399,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
         }
 
         /** Returns {@code cudaVersionMinor}. */
-        public int cudaVersionMinor() { return ncudaVersionMinor(address()); }
+        public int cudaVersionMinor() {
+            return ncudaVersionMinor(address());
+        }
 
         /** Sets {@code cudaVersionMinor}. */
         public Buffer cudaVersionMinor(int value) {
@@ -383,7 +411,9 @@ public class nvrtcBundledHeadersInfo extends Struct<nvrtcBundledHeadersInfo> imp
 
         /** Returns {@code numFiles}. */
         @NativeType("unsigned int")
-        public int numFiles() { return nnumFiles(address()); }
+        public int numFiles() {
+            return nnumFiles(address());
+        }
 
         /** Sets {@code numFiles}. */
         public Buffer numFiles(@NativeType("unsigned int") int value) {

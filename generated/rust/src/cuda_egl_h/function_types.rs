@@ -5,7 +5,9 @@ use crate::{
     CUstream, EGLImageKHR, EGLStreamKHR, EGLSyncKHR, EGLint,
 };
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamConsumerAcquireFrame`, which the driver knows as
+/// `cuEGLStreamConsumerAcquireFrame` at version 7000. Since CUDA 11.7 or earlier, with the
+/// feature `egl`.
 pub type PFN_cuEGLStreamConsumerAcquireFrame_v7000 = Option<
     unsafe extern "C" fn(
         conn: *mut CUeglStreamConnection,
@@ -15,7 +17,9 @@ pub type PFN_cuEGLStreamConsumerAcquireFrame_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamConsumerConnectWithFlags`, which the driver knows as
+/// `cuEGLStreamConsumerConnectWithFlags` at version 8000. Since CUDA 11.7 or earlier, with the
+/// feature `egl`.
 pub type PFN_cuEGLStreamConsumerConnectWithFlags_v8000 = Option<
     unsafe extern "C" fn(
         conn: *mut CUeglStreamConnection,
@@ -24,7 +28,9 @@ pub type PFN_cuEGLStreamConsumerConnectWithFlags_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamConsumerConnect`, which the driver knows as
+/// `cuEGLStreamConsumerConnect` at version 7000. Since CUDA 11.7 or earlier, with the feature
+/// `egl`.
 pub type PFN_cuEGLStreamConsumerConnect_v7000 = Option<
     unsafe extern "C" fn(
         conn: *mut CUeglStreamConnection,
@@ -32,12 +38,16 @@ pub type PFN_cuEGLStreamConsumerConnect_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamConsumerDisconnect`, which the driver knows as
+/// `cuEGLStreamConsumerDisconnect` at version 7000. Since CUDA 11.7 or earlier, with the
+/// feature `egl`.
 pub type PFN_cuEGLStreamConsumerDisconnect_v7000 = Option<
     unsafe extern "C" fn(conn: *mut CUeglStreamConnection) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamConsumerReleaseFrame`, which the driver knows as
+/// `cuEGLStreamConsumerReleaseFrame` at version 7000. Since CUDA 11.7 or earlier, with the
+/// feature `egl`.
 pub type PFN_cuEGLStreamConsumerReleaseFrame_v7000 = Option<
     unsafe extern "C" fn(
         conn: *mut CUeglStreamConnection,
@@ -46,7 +56,9 @@ pub type PFN_cuEGLStreamConsumerReleaseFrame_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamProducerConnect`, which the driver knows as
+/// `cuEGLStreamProducerConnect` at version 7000. Since CUDA 11.7 or earlier, with the feature
+/// `egl`.
 pub type PFN_cuEGLStreamProducerConnect_v7000 = Option<
     unsafe extern "C" fn(
         conn: *mut CUeglStreamConnection,
@@ -56,12 +68,16 @@ pub type PFN_cuEGLStreamProducerConnect_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamProducerDisconnect`, which the driver knows as
+/// `cuEGLStreamProducerDisconnect` at version 7000. Since CUDA 11.7 or earlier, with the
+/// feature `egl`.
 pub type PFN_cuEGLStreamProducerDisconnect_v7000 = Option<
     unsafe extern "C" fn(conn: *mut CUeglStreamConnection) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamProducerPresentFrame`, which the driver knows as
+/// `cuEGLStreamProducerPresentFrame` at version 7000. Since CUDA 11.7 or earlier, with the
+/// feature `egl`.
 pub type PFN_cuEGLStreamProducerPresentFrame_v7000 = Option<
     unsafe extern "C" fn(
         conn: *mut CUeglStreamConnection,
@@ -70,7 +86,9 @@ pub type PFN_cuEGLStreamProducerPresentFrame_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEGLStreamProducerReturnFrame`, which the driver knows as
+/// `cuEGLStreamProducerReturnFrame` at version 7000. Since CUDA 11.7 or earlier, with the
+/// feature `egl`.
 pub type PFN_cuEGLStreamProducerReturnFrame_v7000 = Option<
     unsafe extern "C" fn(
         conn: *mut CUeglStreamConnection,
@@ -79,7 +97,9 @@ pub type PFN_cuEGLStreamProducerReturnFrame_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuEventCreateFromEGLSync`, which the driver knows as
+/// `cuEventCreateFromEGLSync` at version 9000. Since CUDA 11.7 or earlier, with the feature
+/// `egl`.
 pub type PFN_cuEventCreateFromEGLSync_v9000 = Option<
     unsafe extern "C" fn(
         phEvent: *mut CUevent,
@@ -88,7 +108,9 @@ pub type PFN_cuEventCreateFromEGLSync_v9000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuGraphicsEGLRegisterImage`, which the driver knows as
+/// `cuGraphicsEGLRegisterImage` at version 7000. Since CUDA 11.7 or earlier, with the feature
+/// `egl`.
 pub type PFN_cuGraphicsEGLRegisterImage_v7000 = Option<
     unsafe extern "C" fn(
         pCudaResource: *mut CUgraphicsResource,
@@ -97,7 +119,9 @@ pub type PFN_cuGraphicsEGLRegisterImage_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `egl`.
+/// A pointer to `cuGraphicsResourceGetMappedEglFrame`, which the driver knows as
+/// `cuGraphicsResourceGetMappedEglFrame` at version 7000. Since CUDA 11.7 or earlier, with the
+/// feature `egl`.
 pub type PFN_cuGraphicsResourceGetMappedEglFrame_v7000 = Option<
     unsafe extern "C" fn(
         eglFrame: *mut CUeglFrame_v1,

@@ -5,7 +5,8 @@ use crate::{
     CUstream, GLenum, GLuint,
 };
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLCtxCreate_v2`, which the driver knows as `cuGLCtxCreate` at version 3020.
+/// Since CUDA 11.7 or earlier, with the feature `gl`.
 pub type PFN_cuGLCtxCreate_v3020 = Option<
     unsafe extern "C" fn(
         pCtx: *mut CUcontext,
@@ -14,7 +15,8 @@ pub type PFN_cuGLCtxCreate_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLGetDevices_v2`, which the driver knows as `cuGLGetDevices` at version
+/// 6050. Since CUDA 11.7 or earlier, with the feature `gl`.
 pub type PFN_cuGLGetDevices_v6050 = Option<
     unsafe extern "C" fn(
         pCudaDeviceCount: *mut u32,
@@ -24,10 +26,13 @@ pub type PFN_cuGLGetDevices_v6050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLInit`, which the driver knows as `cuGLInit` at version 2000. Since CUDA
+/// 11.7 or earlier, with the feature `gl`.
 pub type PFN_cuGLInit_v2000 = Option<unsafe extern "C" fn() -> CUresult>;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLMapBufferObjectAsync_v2`, which the driver knows as
+/// `cuGLMapBufferObjectAsync` at version 3020. Since CUDA 11.7 or earlier, with the feature
+/// `gl`.
 pub type PFN_cuGLMapBufferObjectAsync_v3020 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -37,7 +42,9 @@ pub type PFN_cuGLMapBufferObjectAsync_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLMapBufferObjectAsync_v2_ptsz`, which the driver knows as
+/// `cuGLMapBufferObjectAsync` at version 7000. Since CUDA 11.7 or earlier, with the feature
+/// `gl`.
 pub type PFN_cuGLMapBufferObjectAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -47,7 +54,8 @@ pub type PFN_cuGLMapBufferObjectAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLMapBufferObject_v2`, which the driver knows as `cuGLMapBufferObject` at
+/// version 3020. Since CUDA 11.7 or earlier, with the feature `gl`.
 pub type PFN_cuGLMapBufferObject_v3020 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -56,7 +64,8 @@ pub type PFN_cuGLMapBufferObject_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLMapBufferObject_v2_ptds`, which the driver knows as `cuGLMapBufferObject`
+/// at version 7000. Since CUDA 11.7 or earlier, with the feature `gl`.
 pub type PFN_cuGLMapBufferObject_v7000_ptds = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -65,32 +74,43 @@ pub type PFN_cuGLMapBufferObject_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLRegisterBufferObject`, which the driver knows as
+/// `cuGLRegisterBufferObject` at version 2000. Since CUDA 11.7 or earlier, with the feature
+/// `gl`.
 pub type PFN_cuGLRegisterBufferObject_v2000 = Option<
     unsafe extern "C" fn(buffer: GLuint) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLSetBufferObjectMapFlags`, which the driver knows as
+/// `cuGLSetBufferObjectMapFlags` at version 2030. Since CUDA 11.7 or earlier, with the feature
+/// `gl`.
 pub type PFN_cuGLSetBufferObjectMapFlags_v2030 = Option<
     unsafe extern "C" fn(buffer: GLuint, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLUnmapBufferObjectAsync`, which the driver knows as
+/// `cuGLUnmapBufferObjectAsync` at version 2030. Since CUDA 11.7 or earlier, with the feature
+/// `gl`.
 pub type PFN_cuGLUnmapBufferObjectAsync_v2030 = Option<
     unsafe extern "C" fn(buffer: GLuint, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLUnmapBufferObject`, which the driver knows as `cuGLUnmapBufferObject` at
+/// version 2000. Since CUDA 11.7 or earlier, with the feature `gl`.
 pub type PFN_cuGLUnmapBufferObject_v2000 = Option<
     unsafe extern "C" fn(buffer: GLuint) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGLUnregisterBufferObject`, which the driver knows as
+/// `cuGLUnregisterBufferObject` at version 2000. Since CUDA 11.7 or earlier, with the feature
+/// `gl`.
 pub type PFN_cuGLUnregisterBufferObject_v2000 = Option<
     unsafe extern "C" fn(buffer: GLuint) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGraphicsGLRegisterBuffer`, which the driver knows as
+/// `cuGraphicsGLRegisterBuffer` at version 3000. Since CUDA 11.7 or earlier, with the feature
+/// `gl`.
 pub type PFN_cuGraphicsGLRegisterBuffer_v3000 = Option<
     unsafe extern "C" fn(
         pCudaResource: *mut CUgraphicsResource,
@@ -99,7 +119,9 @@ pub type PFN_cuGraphicsGLRegisterBuffer_v3000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`.
+/// A pointer to `cuGraphicsGLRegisterImage`, which the driver knows as
+/// `cuGraphicsGLRegisterImage` at version 3000. Since CUDA 11.7 or earlier, with the feature
+/// `gl`.
 pub type PFN_cuGraphicsGLRegisterImage_v3000 = Option<
     unsafe extern "C" fn(
         pCudaResource: *mut CUgraphicsResource,

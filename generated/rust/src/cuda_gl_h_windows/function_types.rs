@@ -2,8 +2,8 @@
 
 use crate::{CUdevice_v1, CUresult, HGPUNV};
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `gl`, on Windows
-/// only.
+/// A pointer to `cuWGLGetDevice`, which the driver knows as `cuWGLGetDevice` at version 2020.
+/// Since CUDA 11.7 or earlier, with the feature `gl`, on Windows only.
 pub type PFN_cuWGLGetDevice_v2020 = Option<
     unsafe extern "C" fn(pDevice: *mut CUdevice_v1, hGpu: HGPUNV) -> CUresult,
 >;

@@ -49,7 +49,8 @@ use crate::{
     cuuint64_t,
 };
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuArray3DCreate_v2`, which the driver knows as `cuArray3DCreate` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuArray3DCreate_v3020 = Option<
     unsafe extern "C" fn(
         pHandle: *mut CUarray,
@@ -57,7 +58,8 @@ pub type PFN_cuArray3DCreate_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuArray3DGetDescriptor_v2`, which the driver knows as `cuArray3DGetDescriptor`
+/// at version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuArray3DGetDescriptor_v3020 = Option<
     unsafe extern "C" fn(
         pArrayDescriptor: *mut CUDA_ARRAY3D_DESCRIPTOR_v2,
@@ -65,7 +67,8 @@ pub type PFN_cuArray3DGetDescriptor_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuArrayCreate_v2`, which the driver knows as `cuArrayCreate` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuArrayCreate_v3020 = Option<
     unsafe extern "C" fn(
         pHandle: *mut CUarray,
@@ -73,12 +76,14 @@ pub type PFN_cuArrayCreate_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuArrayDestroy`, which the driver knows as `cuArrayDestroy` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuArrayDestroy_v2000 = Option<
     unsafe extern "C" fn(hArray: CUarray) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuArrayGetDescriptor_v2`, which the driver knows as `cuArrayGetDescriptor` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuArrayGetDescriptor_v3020 = Option<
     unsafe extern "C" fn(
         pArrayDescriptor: *mut CUDA_ARRAY_DESCRIPTOR_v2,
@@ -86,7 +91,8 @@ pub type PFN_cuArrayGetDescriptor_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuArrayGetMemoryRequirements`, which the driver knows as
+/// `cuArrayGetMemoryRequirements` at version 11060. Since CUDA 11.7 or earlier.
 pub type PFN_cuArrayGetMemoryRequirements_v11060 = Option<
     unsafe extern "C" fn(
         memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS_v1,
@@ -95,7 +101,8 @@ pub type PFN_cuArrayGetMemoryRequirements_v11060 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuArrayGetPlane`, which the driver knows as `cuArrayGetPlane` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuArrayGetPlane_v11020 = Option<
     unsafe extern "C" fn(
         pPlaneArray: *mut CUarray,
@@ -104,7 +111,8 @@ pub type PFN_cuArrayGetPlane_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuArrayGetSparseProperties`, which the driver knows as
+/// `cuArrayGetSparseProperties` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuArrayGetSparseProperties_v11010 = Option<
     unsafe extern "C" fn(
         sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES_v1,
@@ -112,52 +120,62 @@ pub type PFN_cuArrayGetSparseProperties_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.4.
+/// A pointer to `cuCheckpointOperationComplete`, which the driver knows as
+/// `cuCheckpointOperationComplete` at version 13040. Since CUDA 13.4.
 pub type PFN_cuCheckpointOperationComplete_v13040 = Option<
     unsafe extern "C" fn(handle: CUcheckpointOperationHandle) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuCheckpointProcessCheckpoint`, which the driver knows as
+/// `cuCheckpointProcessCheckpoint` at version 12080. Since CUDA 12.8.
 pub type PFN_cuCheckpointProcessCheckpoint_v12080 = Option<
     unsafe extern "C" fn(pid: i32, args: *mut CUcheckpointCheckpointArgs) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuCheckpointProcessGetRestoreThreadId`, which the driver knows as
+/// `cuCheckpointProcessGetRestoreThreadId` at version 12080. Since CUDA 12.8.
 pub type PFN_cuCheckpointProcessGetRestoreThreadId_v12080 = Option<
     unsafe extern "C" fn(pid: i32, tid: *mut i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuCheckpointProcessGetState`, which the driver knows as
+/// `cuCheckpointProcessGetState` at version 12080. Since CUDA 12.8.
 pub type PFN_cuCheckpointProcessGetState_v12080 = Option<
     unsafe extern "C" fn(pid: i32, state: *mut CUprocessState) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuCheckpointProcessLock`, which the driver knows as `cuCheckpointProcessLock`
+/// at version 12080. Since CUDA 12.8.
 pub type PFN_cuCheckpointProcessLock_v12080 = Option<
     unsafe extern "C" fn(pid: i32, args: *mut CUcheckpointLockArgs) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuCheckpointProcessRestore`, which the driver knows as
+/// `cuCheckpointProcessRestore` at version 12080. Since CUDA 12.8.
 pub type PFN_cuCheckpointProcessRestore_v12080 = Option<
     unsafe extern "C" fn(pid: i32, args: *mut CUcheckpointRestoreArgs) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuCheckpointProcessUnlock`, which the driver knows as
+/// `cuCheckpointProcessUnlock` at version 12080. Since CUDA 12.8.
 pub type PFN_cuCheckpointProcessUnlock_v12080 = Option<
     unsafe extern "C" fn(pid: i32, args: *mut CUcheckpointUnlockArgs) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuCoredumpDeregisterCompleteCallback`, which the driver knows as
+/// `cuCoredumpDeregisterCompleteCallback` at version 13020. Since CUDA 13.2.
 pub type PFN_cuCoredumpDeregisterCompleteCallback_v13020 = Option<
     unsafe extern "C" fn(callback: CUcoredumpCallbackHandle) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuCoredumpDeregisterStartCallback`, which the driver knows as
+/// `cuCoredumpDeregisterStartCallback` at version 13020. Since CUDA 13.2.
 pub type PFN_cuCoredumpDeregisterStartCallback_v13020 = Option<
     unsafe extern "C" fn(callback: CUcoredumpCallbackHandle) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuCoredumpGetAttributeGlobal`, which the driver knows as
+/// `cuCoredumpGetAttributeGlobal` at version 12010. Since CUDA 12.1.
 pub type PFN_cuCoredumpGetAttributeGlobal_v12010 = Option<
     unsafe extern "C" fn(
         get: CUcoredumpSettings,
@@ -166,7 +184,8 @@ pub type PFN_cuCoredumpGetAttributeGlobal_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuCoredumpGetAttribute`, which the driver knows as `cuCoredumpGetAttribute` at
+/// version 12010. Since CUDA 12.1.
 pub type PFN_cuCoredumpGetAttribute_v12010 = Option<
     unsafe extern "C" fn(
         get: CUcoredumpSettings,
@@ -175,7 +194,8 @@ pub type PFN_cuCoredumpGetAttribute_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuCoredumpRegisterCompleteCallback`, which the driver knows as
+/// `cuCoredumpRegisterCompleteCallback` at version 13020. Since CUDA 13.2.
 pub type PFN_cuCoredumpRegisterCompleteCallback_v13020 = Option<
     unsafe extern "C" fn(
         callback: CUcoredumpStatusCallback,
@@ -184,7 +204,8 @@ pub type PFN_cuCoredumpRegisterCompleteCallback_v13020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuCoredumpRegisterStartCallback`, which the driver knows as
+/// `cuCoredumpRegisterStartCallback` at version 13020. Since CUDA 13.2.
 pub type PFN_cuCoredumpRegisterStartCallback_v13020 = Option<
     unsafe extern "C" fn(
         callback: CUcoredumpStatusCallback,
@@ -193,7 +214,8 @@ pub type PFN_cuCoredumpRegisterStartCallback_v13020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuCoredumpSetAttributeGlobal`, which the driver knows as
+/// `cuCoredumpSetAttributeGlobal` at version 12010. Since CUDA 12.1.
 pub type PFN_cuCoredumpSetAttributeGlobal_v12010 = Option<
     unsafe extern "C" fn(
         set: CUcoredumpSettings,
@@ -202,7 +224,8 @@ pub type PFN_cuCoredumpSetAttributeGlobal_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuCoredumpSetAttribute`, which the driver knows as `cuCoredumpSetAttribute` at
+/// version 12010. Since CUDA 12.1.
 pub type PFN_cuCoredumpSetAttribute_v12010 = Option<
     unsafe extern "C" fn(
         set: CUcoredumpSettings,
@@ -211,12 +234,14 @@ pub type PFN_cuCoredumpSetAttribute_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxAttach`, which the driver knows as `cuCtxAttach` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuCtxAttach_v2000 = Option<
     unsafe extern "C" fn(pctx: *mut CUcontext, flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxCreate_v3`, which the driver knows as `cuCtxCreate` at version 11040.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxCreate_v11040 = Option<
     unsafe extern "C" fn(
         pctx: *mut CUcontext,
@@ -227,7 +252,8 @@ pub type PFN_cuCtxCreate_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.5.
+/// A pointer to `cuCtxCreate_v4`, which the driver knows as `cuCtxCreate` at version 12050.
+/// Since CUDA 12.5.
 pub type PFN_cuCtxCreate_v12050 = Option<
     unsafe extern "C" fn(
         pctx: *mut CUcontext,
@@ -237,52 +263,62 @@ pub type PFN_cuCtxCreate_v12050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxCreate_v2`, which the driver knows as `cuCtxCreate` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxCreate_v3020 = Option<
     unsafe extern "C" fn(pctx: *mut CUcontext, flags: u32, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxDestroy_v2`, which the driver knows as `cuCtxDestroy` at version 4000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxDestroy_v4000 = Option<
     unsafe extern "C" fn(ctx: CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxDetach`, which the driver knows as `cuCtxDetach` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuCtxDetach_v2000 = Option<
     unsafe extern "C" fn(ctx: CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxDisablePeerAccess`, which the driver knows as `cuCtxDisablePeerAccess` at
+/// version 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxDisablePeerAccess_v4000 = Option<
     unsafe extern "C" fn(peerContext: CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxEnablePeerAccess`, which the driver knows as `cuCtxEnablePeerAccess` at
+/// version 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxEnablePeerAccess_v4000 = Option<
     unsafe extern "C" fn(peerContext: CUcontext, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuCtxFromGreenCtx`, which the driver knows as `cuCtxFromGreenCtx` at version
+/// 12040. Since CUDA 12.4.
 pub type PFN_cuCtxFromGreenCtx_v12040 = Option<
     unsafe extern "C" fn(pContext: *mut CUcontext, hCtx: CUgreenCtx) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetApiVersion`, which the driver knows as `cuCtxGetApiVersion` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetApiVersion_v3020 = Option<
     unsafe extern "C" fn(ctx: CUcontext, version: *mut u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetCacheConfig`, which the driver knows as `cuCtxGetCacheConfig` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetCacheConfig_v3020 = Option<
     unsafe extern "C" fn(pconfig: *mut CUfunc_cache) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetCurrent`, which the driver knows as `cuCtxGetCurrent` at version 4000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetCurrent_v4000 = Option<
     unsafe extern "C" fn(pctx: *mut CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuCtxGetDevResource`, which the driver knows as `cuCtxGetDevResource` at
+/// version 12040. Since CUDA 12.4.
 pub type PFN_cuCtxGetDevResource_v12040 = Option<
     unsafe extern "C" fn(
         hCtx: CUcontext,
@@ -291,17 +327,20 @@ pub type PFN_cuCtxGetDevResource_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuCtxGetDevice_v2`, which the driver knows as `cuCtxGetDevice` at version
+/// 13000. Since CUDA 13.0.
 pub type PFN_cuCtxGetDevice_v13000 = Option<
     unsafe extern "C" fn(device: *mut CUdevice, ctx: CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetDevice`, which the driver knows as `cuCtxGetDevice` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetDevice_v2000 = Option<
     unsafe extern "C" fn(device: *mut CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetExecAffinity`, which the driver knows as `cuCtxGetExecAffinity` at
+/// version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetExecAffinity_v11040 = Option<
     unsafe extern "C" fn(
         pExecAffinity: *mut CUexecAffinityParam,
@@ -309,98 +348,118 @@ pub type PFN_cuCtxGetExecAffinity_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetFlags`, which the driver knows as `cuCtxGetFlags` at version 7000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetFlags_v7000 = Option<
     unsafe extern "C" fn(flags: *mut u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuCtxGetId`, which the driver knows as `cuCtxGetId` at version 12000. Since
+/// CUDA 12.0.
 pub type PFN_cuCtxGetId_v12000 = Option<
     unsafe extern "C" fn(ctx: CUcontext, ctxId: *mut u64) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetLimit`, which the driver knows as `cuCtxGetLimit` at version 3010.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetLimit_v3010 = Option<
     unsafe extern "C" fn(pvalue: *mut usize, limit: CUlimit) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetSharedMemConfig`, which the driver knows as `cuCtxGetSharedMemConfig`
+/// at version 4020. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetSharedMemConfig_v4020 = Option<
     unsafe extern "C" fn(pConfig: *mut CUsharedconfig) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxGetStreamPriorityRange`, which the driver knows as
+/// `cuCtxGetStreamPriorityRange` at version 5050. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxGetStreamPriorityRange_v5050 = Option<
     unsafe extern "C" fn(leastPriority: *mut i32, greatestPriority: *mut i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxPopCurrent_v2`, which the driver knows as `cuCtxPopCurrent` at version
+/// 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxPopCurrent_v4000 = Option<
     unsafe extern "C" fn(pctx: *mut CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxPushCurrent_v2`, which the driver knows as `cuCtxPushCurrent` at version
+/// 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxPushCurrent_v4000 = Option<
     unsafe extern "C" fn(ctx: CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.5.
+/// A pointer to `cuCtxRecordEvent`, which the driver knows as `cuCtxRecordEvent` at version
+/// 12050. Since CUDA 12.5.
 pub type PFN_cuCtxRecordEvent_v12050 = Option<
     unsafe extern "C" fn(hCtx: CUcontext, hEvent: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxResetPersistingL2Cache`, which the driver knows as
+/// `cuCtxResetPersistingL2Cache` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxResetPersistingL2Cache_v11000 = Option<
     unsafe extern "C" fn() -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxSetCacheConfig`, which the driver knows as `cuCtxSetCacheConfig` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxSetCacheConfig_v3020 = Option<
     unsafe extern "C" fn(config: CUfunc_cache) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxSetCurrent`, which the driver knows as `cuCtxSetCurrent` at version 4000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxSetCurrent_v4000 = Option<
     unsafe extern "C" fn(ctx: CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuCtxSetFlags`, which the driver knows as `cuCtxSetFlags` at version 12010.
+/// Since CUDA 12.1.
 pub type PFN_cuCtxSetFlags_v12010 = Option<unsafe extern "C" fn(flags: u32) -> CUresult>;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxSetLimit`, which the driver knows as `cuCtxSetLimit` at version 3010.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxSetLimit_v3010 = Option<
     unsafe extern "C" fn(limit: CUlimit, value: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxSetSharedMemConfig`, which the driver knows as `cuCtxSetSharedMemConfig`
+/// at version 4020. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxSetSharedMemConfig_v4020 = Option<
     unsafe extern "C" fn(config: CUsharedconfig) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuCtxSynchronize_v2`, which the driver knows as `cuCtxSynchronize` at version
+/// 13000. Since CUDA 13.0.
 pub type PFN_cuCtxSynchronize_v13000 = Option<
     unsafe extern "C" fn(ctx: CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuCtxSynchronize`, which the driver knows as `cuCtxSynchronize` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuCtxSynchronize_v2000 = Option<unsafe extern "C" fn() -> CUresult>;
 
-/// A pointer to an entry point. Since CUDA 12.5.
+/// A pointer to `cuCtxWaitEvent`, which the driver knows as `cuCtxWaitEvent` at version 12050.
+/// Since CUDA 12.5.
 pub type PFN_cuCtxWaitEvent_v12050 = Option<
     unsafe extern "C" fn(hCtx: CUcontext, hEvent: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDestroyExternalMemory`, which the driver knows as `cuDestroyExternalMemory`
+/// at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDestroyExternalMemory_v10000 = Option<
     unsafe extern "C" fn(extMem: CUexternalMemory) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDestroyExternalSemaphore`, which the driver knows as
+/// `cuDestroyExternalSemaphore` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDestroyExternalSemaphore_v10000 = Option<
     unsafe extern "C" fn(extSem: CUexternalSemaphore) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuDevResourceGenerateDesc`, which the driver knows as
+/// `cuDevResourceGenerateDesc` at version 12040. Since CUDA 12.4.
 pub type PFN_cuDevResourceGenerateDesc_v12040 = Option<
     unsafe extern "C" fn(
         phDesc: *mut CUdevResourceDesc,
@@ -409,7 +468,8 @@ pub type PFN_cuDevResourceGenerateDesc_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuDevSmResourceSplitByCount`, which the driver knows as
+/// `cuDevSmResourceSplitByCount` at version 12040. Since CUDA 12.4.
 pub type PFN_cuDevSmResourceSplitByCount_v12040 = Option<
     unsafe extern "C" fn(
         result: *mut CUdevResource,
@@ -421,7 +481,8 @@ pub type PFN_cuDevSmResourceSplitByCount_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuDevSmResourceSplit`, which the driver knows as `cuDevSmResourceSplit` at
+/// version 13010. Since CUDA 13.1.
 pub type PFN_cuDevSmResourceSplit_v13010 = Option<
     unsafe extern "C" fn(
         result: *mut CUdevResource,
@@ -433,7 +494,8 @@ pub type PFN_cuDevSmResourceSplit_v13010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceCanAccessPeer`, which the driver knows as `cuDeviceCanAccessPeer` at
+/// version 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceCanAccessPeer_v4000 = Option<
     unsafe extern "C" fn(
         canAccessPeer: *mut i32,
@@ -442,12 +504,14 @@ pub type PFN_cuDeviceCanAccessPeer_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceComputeCapability`, which the driver knows as
+/// `cuDeviceComputeCapability` at version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceComputeCapability_v2000 = Option<
     unsafe extern "C" fn(major: *mut i32, minor: *mut i32, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetAttribute`, which the driver knows as `cuDeviceGetAttribute` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetAttribute_v2000 = Option<
     unsafe extern "C" fn(
         pi: *mut i32,
@@ -456,17 +520,20 @@ pub type PFN_cuDeviceGetAttribute_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetByPCIBusId`, which the driver knows as `cuDeviceGetByPCIBusId` at
+/// version 4010. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetByPCIBusId_v4010 = Option<
     unsafe extern "C" fn(dev: *mut CUdevice_v1, pciBusId: *const c_char) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.4.
+/// A pointer to `cuDeviceGetCliqueCount`, which the driver knows as `cuDeviceGetCliqueCount` at
+/// version 13040. Since CUDA 13.4.
 pub type PFN_cuDeviceGetCliqueCount_v13040 = Option<
     unsafe extern "C" fn(count: *mut usize, dev: CUdevice) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.4.
+/// A pointer to `cuDeviceGetCliqueInfo`, which the driver knows as `cuDeviceGetCliqueInfo` at
+/// version 13040. Since CUDA 13.4.
 pub type PFN_cuDeviceGetCliqueInfo_v13040 = Option<
     unsafe extern "C" fn(
         cliqueInfo: *mut CUcliqueInfo,
@@ -475,17 +542,20 @@ pub type PFN_cuDeviceGetCliqueInfo_v13040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetCount`, which the driver knows as `cuDeviceGetCount` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetCount_v2000 = Option<
     unsafe extern "C" fn(count: *mut i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetDefaultMemPool`, which the driver knows as
+/// `cuDeviceGetDefaultMemPool` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetDefaultMemPool_v11020 = Option<
     unsafe extern "C" fn(pool_out: *mut CUmemoryPool, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuDeviceGetDevResource`, which the driver knows as `cuDeviceGetDevResource` at
+/// version 12040. Since CUDA 12.4.
 pub type PFN_cuDeviceGetDevResource_v12040 = Option<
     unsafe extern "C" fn(
         dev: CUdevice,
@@ -494,7 +564,8 @@ pub type PFN_cuDeviceGetDevResource_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetExecAffinitySupport`, which the driver knows as
+/// `cuDeviceGetExecAffinitySupport` at version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetExecAffinitySupport_v11040 = Option<
     unsafe extern "C" fn(
         pi: *mut i32,
@@ -503,12 +574,14 @@ pub type PFN_cuDeviceGetExecAffinitySupport_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.4.
+/// A pointer to `cuDeviceGetFabricClusterUuid`, which the driver knows as
+/// `cuDeviceGetFabricClusterUuid` at version 13040. Since CUDA 13.4.
 pub type PFN_cuDeviceGetFabricClusterUuid_v13040 = Option<
     unsafe extern "C" fn(uuid: *mut CUuuid, dev: CUdevice) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetGraphMemAttribute`, which the driver knows as
+/// `cuDeviceGetGraphMemAttribute` at version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetGraphMemAttribute_v11040 = Option<
     unsafe extern "C" fn(
         device: CUdevice,
@@ -517,7 +590,8 @@ pub type PFN_cuDeviceGetGraphMemAttribute_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuDeviceGetHostAtomicCapabilities`, which the driver knows as
+/// `cuDeviceGetHostAtomicCapabilities` at version 13000. Since CUDA 13.0.
 pub type PFN_cuDeviceGetHostAtomicCapabilities_v13000 = Option<
     unsafe extern "C" fn(
         capabilities: *mut u32,
@@ -527,7 +601,8 @@ pub type PFN_cuDeviceGetHostAtomicCapabilities_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetLuid`, which the driver knows as `cuDeviceGetLuid` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetLuid_v10000 = Option<
     unsafe extern "C" fn(
         luid: *mut c_char,
@@ -536,17 +611,20 @@ pub type PFN_cuDeviceGetLuid_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetMemPool`, which the driver knows as `cuDeviceGetMemPool` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetMemPool_v11020 = Option<
     unsafe extern "C" fn(pool: *mut CUmemoryPool, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetName`, which the driver knows as `cuDeviceGetName` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetName_v2000 = Option<
     unsafe extern "C" fn(name: *mut c_char, len: i32, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetNvSciSyncAttributes`, which the driver knows as
+/// `cuDeviceGetNvSciSyncAttributes` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetNvSciSyncAttributes_v10020 = Option<
     unsafe extern "C" fn(
         nvSciSyncAttrList: *mut c_void,
@@ -555,7 +633,8 @@ pub type PFN_cuDeviceGetNvSciSyncAttributes_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuDeviceGetP2PAtomicCapabilities`, which the driver knows as
+/// `cuDeviceGetP2PAtomicCapabilities` at version 13000. Since CUDA 13.0.
 pub type PFN_cuDeviceGetP2PAtomicCapabilities_v13000 = Option<
     unsafe extern "C" fn(
         capabilities: *mut u32,
@@ -566,7 +645,8 @@ pub type PFN_cuDeviceGetP2PAtomicCapabilities_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetP2PAttribute`, which the driver knows as `cuDeviceGetP2PAttribute`
+/// at version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetP2PAttribute_v8000 = Option<
     unsafe extern "C" fn(
         value: *mut i32,
@@ -576,17 +656,20 @@ pub type PFN_cuDeviceGetP2PAttribute_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetPCIBusId`, which the driver knows as `cuDeviceGetPCIBusId` at
+/// version 4010. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetPCIBusId_v4010 = Option<
     unsafe extern "C" fn(pciBusId: *mut c_char, len: i32, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetProperties`, which the driver knows as `cuDeviceGetProperties` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetProperties_v2000 = Option<
     unsafe extern "C" fn(prop: *mut CUdevprop_v1, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetTexture1DLinearMaxWidth`, which the driver knows as
+/// `cuDeviceGetTexture1DLinearMaxWidth` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetTexture1DLinearMaxWidth_v11010 = Option<
     unsafe extern "C" fn(
         maxWidthInElements: *mut usize,
@@ -596,52 +679,62 @@ pub type PFN_cuDeviceGetTexture1DLinearMaxWidth_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetUuid_v2`, which the driver knows as `cuDeviceGetUuid` at version
+/// 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetUuid_v11040 = Option<
     unsafe extern "C" fn(uuid: *mut CUuuid, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGetUuid`, which the driver knows as `cuDeviceGetUuid` at version 9020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGetUuid_v9020 = Option<
     unsafe extern "C" fn(uuid: *mut CUuuid, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGet`, which the driver knows as `cuDeviceGet` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGet_v2000 = Option<
     unsafe extern "C" fn(device: *mut CUdevice_v1, ordinal: i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceGraphMemTrim`, which the driver knows as `cuDeviceGraphMemTrim` at
+/// version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceGraphMemTrim_v11040 = Option<
     unsafe extern "C" fn(device: CUdevice) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDevicePrimaryCtxGetState`, which the driver knows as
+/// `cuDevicePrimaryCtxGetState` at version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDevicePrimaryCtxGetState_v7000 = Option<
     unsafe extern "C" fn(dev: CUdevice_v1, flags: *mut u32, active: *mut i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDevicePrimaryCtxRelease_v2`, which the driver knows as
+/// `cuDevicePrimaryCtxRelease` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDevicePrimaryCtxRelease_v11000 = Option<
     unsafe extern "C" fn(dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDevicePrimaryCtxReset_v2`, which the driver knows as
+/// `cuDevicePrimaryCtxReset` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDevicePrimaryCtxReset_v11000 = Option<
     unsafe extern "C" fn(dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDevicePrimaryCtxRetain`, which the driver knows as
+/// `cuDevicePrimaryCtxRetain` at version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDevicePrimaryCtxRetain_v7000 = Option<
     unsafe extern "C" fn(pctx: *mut CUcontext, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDevicePrimaryCtxSetFlags_v2`, which the driver knows as
+/// `cuDevicePrimaryCtxSetFlags` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuDevicePrimaryCtxSetFlags_v11000 = Option<
     unsafe extern "C" fn(dev: CUdevice_v1, flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuDeviceRegisterAsyncNotification`, which the driver knows as
+/// `cuDeviceRegisterAsyncNotification` at version 12040. Since CUDA 12.4.
 pub type PFN_cuDeviceRegisterAsyncNotification_v12040 = Option<
     unsafe extern "C" fn(
         device: CUdevice,
@@ -651,7 +744,8 @@ pub type PFN_cuDeviceRegisterAsyncNotification_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceSetGraphMemAttribute`, which the driver knows as
+/// `cuDeviceSetGraphMemAttribute` at version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceSetGraphMemAttribute_v11040 = Option<
     unsafe extern "C" fn(
         device: CUdevice,
@@ -660,37 +754,44 @@ pub type PFN_cuDeviceSetGraphMemAttribute_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceSetMemPool`, which the driver knows as `cuDeviceSetMemPool` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceSetMemPool_v11020 = Option<
     unsafe extern "C" fn(dev: CUdevice_v1, pool: CUmemoryPool) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDeviceTotalMem_v2`, which the driver knows as `cuDeviceTotalMem` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuDeviceTotalMem_v3020 = Option<
     unsafe extern "C" fn(bytes: *mut usize, dev: CUdevice_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuDeviceUnregisterAsyncNotification`, which the driver knows as
+/// `cuDeviceUnregisterAsyncNotification` at version 12040. Since CUDA 12.4.
 pub type PFN_cuDeviceUnregisterAsyncNotification_v12040 = Option<
     unsafe extern "C" fn(device: CUdevice, callback: CUasyncCallbackHandle) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuDriverGetVersion`, which the driver knows as `cuDriverGetVersion` at version
+/// 2020. Since CUDA 11.7 or earlier.
 pub type PFN_cuDriverGetVersion_v2020 = Option<
     unsafe extern "C" fn(driverVersion: *mut i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventCreate`, which the driver knows as `cuEventCreate` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuEventCreate_v2000 = Option<
     unsafe extern "C" fn(phEvent: *mut CUevent, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventDestroy_v2`, which the driver knows as `cuEventDestroy` at version
+/// 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuEventDestroy_v4000 = Option<
     unsafe extern "C" fn(hEvent: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuEventElapsedTime_v2`, which the driver knows as `cuEventElapsedTime` at
+/// version 12080. Since CUDA 12.8.
 pub type PFN_cuEventElapsedTime_v12080 = Option<
     unsafe extern "C" fn(
         pMilliseconds: *mut f32,
@@ -699,7 +800,8 @@ pub type PFN_cuEventElapsedTime_v12080 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventElapsedTime`, which the driver knows as `cuEventElapsedTime` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuEventElapsedTime_v2000 = Option<
     unsafe extern "C" fn(
         pMilliseconds: *mut f32,
@@ -708,37 +810,44 @@ pub type PFN_cuEventElapsedTime_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventQuery`, which the driver knows as `cuEventQuery` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuEventQuery_v2000 = Option<
     unsafe extern "C" fn(hEvent: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventRecordWithFlags`, which the driver knows as `cuEventRecordWithFlags` at
+/// version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuEventRecordWithFlags_v11010 = Option<
     unsafe extern "C" fn(hEvent: CUevent, hStream: CUstream, flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventRecordWithFlags_ptsz`, which the driver knows as
+/// `cuEventRecordWithFlags` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuEventRecordWithFlags_v11010_ptsz = Option<
     unsafe extern "C" fn(hEvent: CUevent, hStream: CUstream, flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventRecord`, which the driver knows as `cuEventRecord` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuEventRecord_v2000 = Option<
     unsafe extern "C" fn(hEvent: CUevent, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventRecord_ptsz`, which the driver knows as `cuEventRecord` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuEventRecord_v7000_ptsz = Option<
     unsafe extern "C" fn(hEvent: CUevent, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuEventSynchronize`, which the driver knows as `cuEventSynchronize` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuEventSynchronize_v2000 = Option<
     unsafe extern "C" fn(hEvent: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuExternalMemoryGetMappedBuffer`, which the driver knows as
+/// `cuExternalMemoryGetMappedBuffer` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuExternalMemoryGetMappedBuffer_v10000 = Option<
     unsafe extern "C" fn(
         devPtr: *mut CUdeviceptr_v2,
@@ -747,7 +856,8 @@ pub type PFN_cuExternalMemoryGetMappedBuffer_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuExternalMemoryGetMappedMipmappedArray`, which the driver knows as
+/// `cuExternalMemoryGetMappedMipmappedArray` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuExternalMemoryGetMappedMipmappedArray_v10000 = Option<
     unsafe extern "C" fn(
         mipmap: *mut CUmipmappedArray,
@@ -756,7 +866,8 @@ pub type PFN_cuExternalMemoryGetMappedMipmappedArray_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.5.
+/// A pointer to `cuFabricCpyBatchAsync`, which the driver knows as `cuFabricCpyBatchAsync` at
+/// version 13050. Since CUDA 13.5.
 pub type PFN_cuFabricCpyBatchAsync_v13050 = Option<
     unsafe extern "C" fn(
         numOps: usize,
@@ -766,7 +877,8 @@ pub type PFN_cuFabricCpyBatchAsync_v13050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.5.
+/// A pointer to `cuFabricCpyBatchAsync_ptsz`, which the driver knows as `cuFabricCpyBatchAsync`
+/// at version 13050. Since CUDA 13.5.
 pub type PFN_cuFabricCpyBatchAsync_v13050_ptsz = Option<
     unsafe extern "C" fn(
         numOps: usize,
@@ -776,7 +888,8 @@ pub type PFN_cuFabricCpyBatchAsync_v13050_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuFlushGPUDirectRDMAWrites`, which the driver knows as
+/// `cuFlushGPUDirectRDMAWrites` at version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuFlushGPUDirectRDMAWrites_v11030 = Option<
     unsafe extern "C" fn(
         target: CUflushGPUDirectRDMAWritesTarget,
@@ -784,7 +897,8 @@ pub type PFN_cuFlushGPUDirectRDMAWrites_v11030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuFuncGetAttribute`, which the driver knows as `cuFuncGetAttribute` at version
+/// 2020. Since CUDA 11.7 or earlier.
 pub type PFN_cuFuncGetAttribute_v2020 = Option<
     unsafe extern "C" fn(
         pi: *mut i32,
@@ -793,22 +907,26 @@ pub type PFN_cuFuncGetAttribute_v2020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuFuncGetModule`, which the driver knows as `cuFuncGetModule` at version
+/// 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuFuncGetModule_v11000 = Option<
     unsafe extern "C" fn(hmod: *mut CUmodule, hfunc: CUfunction) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuFuncGetName`, which the driver knows as `cuFuncGetName` at version 12030.
+/// Since CUDA 12.3.
 pub type PFN_cuFuncGetName_v12030 = Option<
     unsafe extern "C" fn(name: *mut *const c_char, hfunc: CUfunction) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuFuncGetParamCount`, which the driver knows as `cuFuncGetParamCount` at
+/// version 13020. Since CUDA 13.2.
 pub type PFN_cuFuncGetParamCount_v13020 = Option<
     unsafe extern "C" fn(func: CUfunction, paramCount: *mut usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuFuncGetParamInfo`, which the driver knows as `cuFuncGetParamInfo` at version
+/// 12040. Since CUDA 12.4.
 pub type PFN_cuFuncGetParamInfo_v12040 = Option<
     unsafe extern "C" fn(
         func: CUfunction,
@@ -818,7 +936,8 @@ pub type PFN_cuFuncGetParamInfo_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuFuncIsLoaded`, which the driver knows as `cuFuncIsLoaded` at version 12040.
+/// Since CUDA 12.4.
 pub type PFN_cuFuncIsLoaded_v12040 = Option<
     unsafe extern "C" fn(
         state: *mut CUfunctionLoadingState,
@@ -826,12 +945,14 @@ pub type PFN_cuFuncIsLoaded_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuFuncLoad`, which the driver knows as `cuFuncLoad` at version 12040. Since
+/// CUDA 12.4.
 pub type PFN_cuFuncLoad_v12040 = Option<
     unsafe extern "C" fn(hfunc: CUfunction) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuFuncSetAttribute`, which the driver knows as `cuFuncSetAttribute` at version
+/// 9000. Since CUDA 11.7 or earlier.
 pub type PFN_cuFuncSetAttribute_v9000 = Option<
     unsafe extern "C" fn(
         hfunc: CUfunction,
@@ -840,37 +961,44 @@ pub type PFN_cuFuncSetAttribute_v9000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuFuncSetBlockShape`, which the driver knows as `cuFuncSetBlockShape` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuFuncSetBlockShape_v2000 = Option<
     unsafe extern "C" fn(hfunc: CUfunction, x: i32, y: i32, z: i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuFuncSetCacheConfig`, which the driver knows as `cuFuncSetCacheConfig` at
+/// version 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuFuncSetCacheConfig_v3000 = Option<
     unsafe extern "C" fn(hfunc: CUfunction, config: CUfunc_cache) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuFuncSetSharedMemConfig`, which the driver knows as
+/// `cuFuncSetSharedMemConfig` at version 4020. Since CUDA 11.7 or earlier.
 pub type PFN_cuFuncSetSharedMemConfig_v4020 = Option<
     unsafe extern "C" fn(hfunc: CUfunction, config: CUsharedconfig) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuFuncSetSharedSize`, which the driver knows as `cuFuncSetSharedSize` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuFuncSetSharedSize_v2000 = Option<
     unsafe extern "C" fn(hfunc: CUfunction, bytes: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGetErrorName`, which the driver knows as `cuGetErrorName` at version 6000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuGetErrorName_v6000 = Option<
     unsafe extern "C" fn(error: CUresult, pStr: *mut *const c_char) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGetErrorString`, which the driver knows as `cuGetErrorString` at version
+/// 6000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGetErrorString_v6000 = Option<
     unsafe extern "C" fn(error: CUresult, pStr: *mut *const c_char) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGetExportTable`, which the driver knows as `cuGetExportTable` at version
+/// 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGetExportTable_v3000 = Option<
     unsafe extern "C" fn(
         ppExportTable: *mut *const c_void,
@@ -878,7 +1006,8 @@ pub type PFN_cuGetExportTable_v3000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGetProcAddress`, which the driver knows as `cuGetProcAddress` at version
+/// 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuGetProcAddress_v11030 = Option<
     unsafe extern "C" fn(
         symbol: *const c_char,
@@ -888,7 +1017,8 @@ pub type PFN_cuGetProcAddress_v11030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGetProcAddress_v2`, which the driver knows as `cuGetProcAddress` at version
+/// 12000. Since CUDA 12.0.
 pub type PFN_cuGetProcAddress_v12000 = Option<
     unsafe extern "C" fn(
         symbol: *const c_char,
@@ -899,7 +1029,8 @@ pub type PFN_cuGetProcAddress_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddBatchMemOpNode`, which the driver knows as
+/// `cuGraphAddBatchMemOpNode` at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddBatchMemOpNode_v11070 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -910,7 +1041,8 @@ pub type PFN_cuGraphAddBatchMemOpNode_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddChildGraphNode`, which the driver knows as
+/// `cuGraphAddChildGraphNode` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddChildGraphNode_v10000 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -921,7 +1053,8 @@ pub type PFN_cuGraphAddChildGraphNode_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddDependencies`, which the driver knows as `cuGraphAddDependencies` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddDependencies_v10000 = Option<
     unsafe extern "C" fn(
         hGraph: CUgraph,
@@ -931,7 +1064,8 @@ pub type PFN_cuGraphAddDependencies_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuGraphAddDependencies_v2`, which the driver knows as `cuGraphAddDependencies`
+/// at version 12030. Since CUDA 12.3.
 pub type PFN_cuGraphAddDependencies_v12030 = Option<
     unsafe extern "C" fn(
         hGraph: CUgraph,
@@ -942,7 +1076,8 @@ pub type PFN_cuGraphAddDependencies_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddEmptyNode`, which the driver knows as `cuGraphAddEmptyNode` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddEmptyNode_v10000 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -952,7 +1087,8 @@ pub type PFN_cuGraphAddEmptyNode_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddEventRecordNode`, which the driver knows as
+/// `cuGraphAddEventRecordNode` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddEventRecordNode_v11010 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -963,7 +1099,8 @@ pub type PFN_cuGraphAddEventRecordNode_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddEventWaitNode`, which the driver knows as `cuGraphAddEventWaitNode`
+/// at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddEventWaitNode_v11010 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -974,7 +1111,8 @@ pub type PFN_cuGraphAddEventWaitNode_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddExternalSemaphoresSignalNode`, which the driver knows as
+/// `cuGraphAddExternalSemaphoresSignalNode` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddExternalSemaphoresSignalNode_v11020 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -985,7 +1123,8 @@ pub type PFN_cuGraphAddExternalSemaphoresSignalNode_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddExternalSemaphoresWaitNode`, which the driver knows as
+/// `cuGraphAddExternalSemaphoresWaitNode` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddExternalSemaphoresWaitNode_v11020 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -996,7 +1135,8 @@ pub type PFN_cuGraphAddExternalSemaphoresWaitNode_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddHostNode`, which the driver knows as `cuGraphAddHostNode` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddHostNode_v10000 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1007,7 +1147,8 @@ pub type PFN_cuGraphAddHostNode_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddKernelNode`, which the driver knows as `cuGraphAddKernelNode` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddKernelNode_v10000 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1018,7 +1159,8 @@ pub type PFN_cuGraphAddKernelNode_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGraphAddKernelNode_v2`, which the driver knows as `cuGraphAddKernelNode` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuGraphAddKernelNode_v12000 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1029,7 +1171,8 @@ pub type PFN_cuGraphAddKernelNode_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddMemAllocNode`, which the driver knows as `cuGraphAddMemAllocNode` at
+/// version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddMemAllocNode_v11040 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1040,7 +1183,8 @@ pub type PFN_cuGraphAddMemAllocNode_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddMemFreeNode`, which the driver knows as `cuGraphAddMemFreeNode` at
+/// version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddMemFreeNode_v11040 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1051,7 +1195,8 @@ pub type PFN_cuGraphAddMemFreeNode_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddMemcpyNode`, which the driver knows as `cuGraphAddMemcpyNode` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddMemcpyNode_v10000 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1063,7 +1208,8 @@ pub type PFN_cuGraphAddMemcpyNode_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphAddMemsetNode`, which the driver knows as `cuGraphAddMemsetNode` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphAddMemsetNode_v10000 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1075,7 +1221,8 @@ pub type PFN_cuGraphAddMemsetNode_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.2.
+/// A pointer to `cuGraphAddNode`, which the driver knows as `cuGraphAddNode` at version 12020.
+/// Since CUDA 12.2.
 pub type PFN_cuGraphAddNode_v12020 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1086,7 +1233,8 @@ pub type PFN_cuGraphAddNode_v12020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuGraphAddNode_v2`, which the driver knows as `cuGraphAddNode` at version
+/// 12030. Since CUDA 12.3.
 pub type PFN_cuGraphAddNode_v12030 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1098,7 +1246,8 @@ pub type PFN_cuGraphAddNode_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.4.
+/// A pointer to `cuGraphAddNode_v3`, which the driver knows as `cuGraphAddNode` at version
+/// 13040. Since CUDA 13.4.
 pub type PFN_cuGraphAddNode_v13040 = Option<
     unsafe extern "C" fn(
         phGraphNode: *mut CUgraphNode,
@@ -1110,7 +1259,8 @@ pub type PFN_cuGraphAddNode_v13040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphBatchMemOpNodeGetParams`, which the driver knows as
+/// `cuGraphBatchMemOpNodeGetParams` at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphBatchMemOpNodeGetParams_v11070 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1118,7 +1268,8 @@ pub type PFN_cuGraphBatchMemOpNodeGetParams_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphBatchMemOpNodeSetParams`, which the driver knows as
+/// `cuGraphBatchMemOpNodeSetParams` at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphBatchMemOpNodeSetParams_v11070 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1126,17 +1277,20 @@ pub type PFN_cuGraphBatchMemOpNodeSetParams_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphChildGraphNodeGetGraph`, which the driver knows as
+/// `cuGraphChildGraphNodeGetGraph` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphChildGraphNodeGetGraph_v10000 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphClone`, which the driver knows as `cuGraphClone` at version 10000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphClone_v10000 = Option<
     unsafe extern "C" fn(phGraphClone: *mut CUgraph, originalGraph: CUgraph) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuGraphConditionalHandleCreate`, which the driver knows as
+/// `cuGraphConditionalHandleCreate` at version 12030. Since CUDA 12.3.
 pub type PFN_cuGraphConditionalHandleCreate_v12030 = Option<
     unsafe extern "C" fn(
         pHandle_out: *mut CUgraphConditionalHandle,
@@ -1147,47 +1301,56 @@ pub type PFN_cuGraphConditionalHandleCreate_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphCreate`, which the driver knows as `cuGraphCreate` at version 10000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphCreate_v10000 = Option<
     unsafe extern "C" fn(phGraph: *mut CUgraph, flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphDebugDotPrint`, which the driver knows as `cuGraphDebugDotPrint` at
+/// version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphDebugDotPrint_v11030 = Option<
     unsafe extern "C" fn(hGraph: CUgraph, path: *const c_char, flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphDestroyNode`, which the driver knows as `cuGraphDestroyNode` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphDestroyNode_v10000 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphDestroy`, which the driver knows as `cuGraphDestroy` at version 10000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphDestroy_v10000 = Option<
     unsafe extern "C" fn(hGraph: CUgraph) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphEventRecordNodeGetEvent`, which the driver knows as
+/// `cuGraphEventRecordNodeGetEvent` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphEventRecordNodeGetEvent_v11010 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphEventRecordNodeSetEvent`, which the driver knows as
+/// `cuGraphEventRecordNodeSetEvent` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphEventRecordNodeSetEvent_v11010 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, event: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphEventWaitNodeGetEvent`, which the driver knows as
+/// `cuGraphEventWaitNodeGetEvent` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphEventWaitNodeGetEvent_v11010 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, event_out: *mut CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphEventWaitNodeSetEvent`, which the driver knows as
+/// `cuGraphEventWaitNodeSetEvent` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphEventWaitNodeSetEvent_v11010 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, event: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecBatchMemOpNodeSetParams`, which the driver knows as
+/// `cuGraphExecBatchMemOpNodeSetParams` at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecBatchMemOpNodeSetParams_v11070 = Option<
     unsafe extern "C" fn(
         graphExec: CUgraphExec,
@@ -1196,7 +1359,8 @@ pub type PFN_cuGraphExecBatchMemOpNodeSetParams_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecChildGraphNodeSetParams`, which the driver knows as
+/// `cuGraphExecChildGraphNodeSetParams` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecChildGraphNodeSetParams_v11010 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1205,12 +1369,14 @@ pub type PFN_cuGraphExecChildGraphNodeSetParams_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecDestroy`, which the driver knows as `cuGraphExecDestroy` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecDestroy_v10000 = Option<
     unsafe extern "C" fn(hGraphExec: CUgraphExec) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecEventRecordNodeSetEvent`, which the driver knows as
+/// `cuGraphExecEventRecordNodeSetEvent` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecEventRecordNodeSetEvent_v11010 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1219,7 +1385,8 @@ pub type PFN_cuGraphExecEventRecordNodeSetEvent_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecEventWaitNodeSetEvent`, which the driver knows as
+/// `cuGraphExecEventWaitNodeSetEvent` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecEventWaitNodeSetEvent_v11010 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1228,7 +1395,9 @@ pub type PFN_cuGraphExecEventWaitNodeSetEvent_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecExternalSemaphoresSignalNodeSetParams`, which the driver knows as
+/// `cuGraphExecExternalSemaphoresSignalNodeSetParams` at version 11020. Since CUDA 11.7 or
+/// earlier.
 pub type PFN_cuGraphExecExternalSemaphoresSignalNodeSetParams_v11020 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1237,7 +1406,9 @@ pub type PFN_cuGraphExecExternalSemaphoresSignalNodeSetParams_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecExternalSemaphoresWaitNodeSetParams`, which the driver knows as
+/// `cuGraphExecExternalSemaphoresWaitNodeSetParams` at version 11020. Since CUDA 11.7 or
+/// earlier.
 pub type PFN_cuGraphExecExternalSemaphoresWaitNodeSetParams_v11020 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1246,17 +1417,20 @@ pub type PFN_cuGraphExecExternalSemaphoresWaitNodeSetParams_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGraphExecGetFlags`, which the driver knows as `cuGraphExecGetFlags` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuGraphExecGetFlags_v12000 = Option<
     unsafe extern "C" fn(hGraphExec: CUgraphExec, flags: *mut cuuint64_t) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuGraphExecGetId`, which the driver knows as `cuGraphExecGetId` at version
+/// 13010. Since CUDA 13.1.
 pub type PFN_cuGraphExecGetId_v13010 = Option<
     unsafe extern "C" fn(hGraphExec: CUgraphExec, graphId: *mut u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecHostNodeSetParams`, which the driver knows as
+/// `cuGraphExecHostNodeSetParams` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecHostNodeSetParams_v10020 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1265,7 +1439,8 @@ pub type PFN_cuGraphExecHostNodeSetParams_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecKernelNodeSetParams`, which the driver knows as
+/// `cuGraphExecKernelNodeSetParams` at version 10010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecKernelNodeSetParams_v10010 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1274,7 +1449,8 @@ pub type PFN_cuGraphExecKernelNodeSetParams_v10010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGraphExecKernelNodeSetParams_v2`, which the driver knows as
+/// `cuGraphExecKernelNodeSetParams` at version 12000. Since CUDA 12.0.
 pub type PFN_cuGraphExecKernelNodeSetParams_v12000 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1283,7 +1459,8 @@ pub type PFN_cuGraphExecKernelNodeSetParams_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecMemcpyNodeSetParams`, which the driver knows as
+/// `cuGraphExecMemcpyNodeSetParams` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecMemcpyNodeSetParams_v10020 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1293,7 +1470,8 @@ pub type PFN_cuGraphExecMemcpyNodeSetParams_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecMemsetNodeSetParams`, which the driver knows as
+/// `cuGraphExecMemsetNodeSetParams` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecMemsetNodeSetParams_v10020 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1303,7 +1481,8 @@ pub type PFN_cuGraphExecMemsetNodeSetParams_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.2.
+/// A pointer to `cuGraphExecNodeSetParams`, which the driver knows as
+/// `cuGraphExecNodeSetParams` at version 12020. Since CUDA 12.2.
 pub type PFN_cuGraphExecNodeSetParams_v12020 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1312,7 +1491,8 @@ pub type PFN_cuGraphExecNodeSetParams_v12020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExecUpdate`, which the driver knows as `cuGraphExecUpdate` at version
+/// 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExecUpdate_v10020 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1322,7 +1502,8 @@ pub type PFN_cuGraphExecUpdate_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGraphExecUpdate_v2`, which the driver knows as `cuGraphExecUpdate` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuGraphExecUpdate_v12000 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1331,7 +1512,8 @@ pub type PFN_cuGraphExecUpdate_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExternalSemaphoresSignalNodeGetParams`, which the driver knows as
+/// `cuGraphExternalSemaphoresSignalNodeGetParams` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExternalSemaphoresSignalNodeGetParams_v11020 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1339,7 +1521,8 @@ pub type PFN_cuGraphExternalSemaphoresSignalNodeGetParams_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExternalSemaphoresSignalNodeSetParams`, which the driver knows as
+/// `cuGraphExternalSemaphoresSignalNodeSetParams` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExternalSemaphoresSignalNodeSetParams_v11020 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1347,7 +1530,8 @@ pub type PFN_cuGraphExternalSemaphoresSignalNodeSetParams_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExternalSemaphoresWaitNodeGetParams`, which the driver knows as
+/// `cuGraphExternalSemaphoresWaitNodeGetParams` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExternalSemaphoresWaitNodeGetParams_v11020 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1355,7 +1539,8 @@ pub type PFN_cuGraphExternalSemaphoresWaitNodeGetParams_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphExternalSemaphoresWaitNodeSetParams`, which the driver knows as
+/// `cuGraphExternalSemaphoresWaitNodeSetParams` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphExternalSemaphoresWaitNodeSetParams_v11020 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1363,7 +1548,8 @@ pub type PFN_cuGraphExternalSemaphoresWaitNodeSetParams_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphGetEdges`, which the driver knows as `cuGraphGetEdges` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphGetEdges_v10000 = Option<
     unsafe extern "C" fn(
         hGraph: CUgraph,
@@ -1373,7 +1559,8 @@ pub type PFN_cuGraphGetEdges_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuGraphGetEdges_v2`, which the driver knows as `cuGraphGetEdges` at version
+/// 12030. Since CUDA 12.3.
 pub type PFN_cuGraphGetEdges_v12030 = Option<
     unsafe extern "C" fn(
         hGraph: CUgraph,
@@ -1384,12 +1571,14 @@ pub type PFN_cuGraphGetEdges_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuGraphGetId`, which the driver knows as `cuGraphGetId` at version 13010.
+/// Since CUDA 13.1.
 pub type PFN_cuGraphGetId_v13010 = Option<
     unsafe extern "C" fn(hGraph: CUgraph, graphId: *mut u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphGetNodes`, which the driver knows as `cuGraphGetNodes` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphGetNodes_v10000 = Option<
     unsafe extern "C" fn(
         hGraph: CUgraph,
@@ -1398,7 +1587,8 @@ pub type PFN_cuGraphGetNodes_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphGetRootNodes`, which the driver knows as `cuGraphGetRootNodes` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphGetRootNodes_v10000 = Option<
     unsafe extern "C" fn(
         hGraph: CUgraph,
@@ -1407,7 +1597,8 @@ pub type PFN_cuGraphGetRootNodes_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphHostNodeGetParams`, which the driver knows as
+/// `cuGraphHostNodeGetParams` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphHostNodeGetParams_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1415,7 +1606,8 @@ pub type PFN_cuGraphHostNodeGetParams_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphHostNodeSetParams`, which the driver knows as
+/// `cuGraphHostNodeSetParams` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphHostNodeSetParams_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1423,7 +1615,8 @@ pub type PFN_cuGraphHostNodeSetParams_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphInstantiateWithFlags`, which the driver knows as
+/// `cuGraphInstantiateWithFlags` at version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphInstantiateWithFlags_v11040 = Option<
     unsafe extern "C" fn(
         phGraphExec: *mut CUgraphExec,
@@ -1432,7 +1625,8 @@ pub type PFN_cuGraphInstantiateWithFlags_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGraphInstantiateWithParams`, which the driver knows as
+/// `cuGraphInstantiateWithParams` at version 12000. Since CUDA 12.0.
 pub type PFN_cuGraphInstantiateWithParams_v12000 = Option<
     unsafe extern "C" fn(
         phGraphExec: *mut CUgraphExec,
@@ -1441,7 +1635,8 @@ pub type PFN_cuGraphInstantiateWithParams_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGraphInstantiateWithParams_ptsz`, which the driver knows as
+/// `cuGraphInstantiateWithParams` at version 12000. Since CUDA 12.0.
 pub type PFN_cuGraphInstantiateWithParams_v12000_ptsz = Option<
     unsafe extern "C" fn(
         phGraphExec: *mut CUgraphExec,
@@ -1450,7 +1645,8 @@ pub type PFN_cuGraphInstantiateWithParams_v12000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphInstantiate_v2`, which the driver knows as `cuGraphInstantiate` at
+/// version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphInstantiate_v11000 = Option<
     unsafe extern "C" fn(
         phGraphExec: *mut CUgraphExec,
@@ -1461,12 +1657,14 @@ pub type PFN_cuGraphInstantiate_v11000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphKernelNodeCopyAttributes`, which the driver knows as
+/// `cuGraphKernelNodeCopyAttributes` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphKernelNodeCopyAttributes_v11000 = Option<
     unsafe extern "C" fn(dst: CUgraphNode, src: CUgraphNode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphKernelNodeGetAttribute`, which the driver knows as
+/// `cuGraphKernelNodeGetAttribute` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphKernelNodeGetAttribute_v11000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1475,7 +1673,8 @@ pub type PFN_cuGraphKernelNodeGetAttribute_v11000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphKernelNodeGetParams`, which the driver knows as
+/// `cuGraphKernelNodeGetParams` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphKernelNodeGetParams_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1483,7 +1682,8 @@ pub type PFN_cuGraphKernelNodeGetParams_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGraphKernelNodeGetParams_v2`, which the driver knows as
+/// `cuGraphKernelNodeGetParams` at version 12000. Since CUDA 12.0.
 pub type PFN_cuGraphKernelNodeGetParams_v12000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1491,7 +1691,8 @@ pub type PFN_cuGraphKernelNodeGetParams_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphKernelNodeSetAttribute`, which the driver knows as
+/// `cuGraphKernelNodeSetAttribute` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphKernelNodeSetAttribute_v11000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1500,7 +1701,8 @@ pub type PFN_cuGraphKernelNodeSetAttribute_v11000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphKernelNodeSetParams`, which the driver knows as
+/// `cuGraphKernelNodeSetParams` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphKernelNodeSetParams_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1508,7 +1710,8 @@ pub type PFN_cuGraphKernelNodeSetParams_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuGraphKernelNodeSetParams_v2`, which the driver knows as
+/// `cuGraphKernelNodeSetParams` at version 12000. Since CUDA 12.0.
 pub type PFN_cuGraphKernelNodeSetParams_v12000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1516,17 +1719,20 @@ pub type PFN_cuGraphKernelNodeSetParams_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphLaunch`, which the driver knows as `cuGraphLaunch` at version 10000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphLaunch_v10000 = Option<
     unsafe extern "C" fn(hGraph: CUgraphExec, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphLaunch_ptsz`, which the driver knows as `cuGraphLaunch` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphLaunch_v10000_ptsz = Option<
     unsafe extern "C" fn(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphMemAllocNodeGetParams`, which the driver knows as
+/// `cuGraphMemAllocNodeGetParams` at version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphMemAllocNodeGetParams_v11040 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1534,12 +1740,14 @@ pub type PFN_cuGraphMemAllocNodeGetParams_v11040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphMemFreeNodeGetParams`, which the driver knows as
+/// `cuGraphMemFreeNodeGetParams` at version 11040. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphMemFreeNodeGetParams_v11040 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, dptr_out: *mut CUdeviceptr) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphMemcpyNodeGetParams`, which the driver knows as
+/// `cuGraphMemcpyNodeGetParams` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphMemcpyNodeGetParams_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1547,7 +1755,8 @@ pub type PFN_cuGraphMemcpyNodeGetParams_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphMemcpyNodeSetParams`, which the driver knows as
+/// `cuGraphMemcpyNodeSetParams` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphMemcpyNodeSetParams_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1555,7 +1764,8 @@ pub type PFN_cuGraphMemcpyNodeSetParams_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphMemsetNodeGetParams`, which the driver knows as
+/// `cuGraphMemsetNodeGetParams` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphMemsetNodeGetParams_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1563,7 +1773,8 @@ pub type PFN_cuGraphMemsetNodeGetParams_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphMemsetNodeSetParams`, which the driver knows as
+/// `cuGraphMemsetNodeSetParams` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphMemsetNodeSetParams_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1571,7 +1782,8 @@ pub type PFN_cuGraphMemsetNodeSetParams_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphNodeFindInClone`, which the driver knows as `cuGraphNodeFindInClone` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphNodeFindInClone_v10000 = Option<
     unsafe extern "C" fn(
         phNode: *mut CUgraphNode,
@@ -1580,12 +1792,14 @@ pub type PFN_cuGraphNodeFindInClone_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuGraphNodeGetContainingGraph`, which the driver knows as
+/// `cuGraphNodeGetContainingGraph` at version 13010. Since CUDA 13.1.
 pub type PFN_cuGraphNodeGetContainingGraph_v13010 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, phGraph: *mut CUgraph) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphNodeGetDependencies`, which the driver knows as
+/// `cuGraphNodeGetDependencies` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphNodeGetDependencies_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1594,7 +1808,8 @@ pub type PFN_cuGraphNodeGetDependencies_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuGraphNodeGetDependencies_v2`, which the driver knows as
+/// `cuGraphNodeGetDependencies` at version 12030. Since CUDA 12.3.
 pub type PFN_cuGraphNodeGetDependencies_v12030 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1604,7 +1819,8 @@ pub type PFN_cuGraphNodeGetDependencies_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphNodeGetDependentNodes`, which the driver knows as
+/// `cuGraphNodeGetDependentNodes` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphNodeGetDependentNodes_v10000 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1613,7 +1829,8 @@ pub type PFN_cuGraphNodeGetDependentNodes_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuGraphNodeGetDependentNodes_v2`, which the driver knows as
+/// `cuGraphNodeGetDependentNodes` at version 12030. Since CUDA 12.3.
 pub type PFN_cuGraphNodeGetDependentNodes_v12030 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1623,7 +1840,8 @@ pub type PFN_cuGraphNodeGetDependentNodes_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphNodeGetEnabled`, which the driver knows as `cuGraphNodeGetEnabled` at
+/// version 11060. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphNodeGetEnabled_v11060 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1632,12 +1850,14 @@ pub type PFN_cuGraphNodeGetEnabled_v11060 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuGraphNodeGetLocalId`, which the driver knows as `cuGraphNodeGetLocalId` at
+/// version 13010. Since CUDA 13.1.
 pub type PFN_cuGraphNodeGetLocalId_v13010 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, nodeId: *mut u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuGraphNodeGetParams`, which the driver knows as `cuGraphNodeGetParams` at
+/// version 13020. Since CUDA 13.2.
 pub type PFN_cuGraphNodeGetParams_v13020 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1645,17 +1865,20 @@ pub type PFN_cuGraphNodeGetParams_v13020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuGraphNodeGetToolsId`, which the driver knows as `cuGraphNodeGetToolsId` at
+/// version 13010. Since CUDA 13.1.
 pub type PFN_cuGraphNodeGetToolsId_v13010 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, nodeId: *mut u64) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphNodeGetType`, which the driver knows as `cuGraphNodeGetType` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphNodeGetType_v10000 = Option<
     unsafe extern "C" fn(hNode: CUgraphNode, type_: *mut CUgraphNodeType) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphNodeSetEnabled`, which the driver knows as `cuGraphNodeSetEnabled` at
+/// version 11060. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphNodeSetEnabled_v11060 = Option<
     unsafe extern "C" fn(
         hGraphExec: CUgraphExec,
@@ -1664,7 +1887,8 @@ pub type PFN_cuGraphNodeSetEnabled_v11060 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.2.
+/// A pointer to `cuGraphNodeSetParams`, which the driver knows as `cuGraphNodeSetParams` at
+/// version 12020. Since CUDA 12.2.
 pub type PFN_cuGraphNodeSetParams_v12020 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1672,7 +1896,8 @@ pub type PFN_cuGraphNodeSetParams_v12020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.4.
+/// A pointer to `cuGraphNodeSetParams_v2`, which the driver knows as `cuGraphNodeSetParams` at
+/// version 13040. Since CUDA 13.4.
 pub type PFN_cuGraphNodeSetParams_v13040 = Option<
     unsafe extern "C" fn(
         hNode: CUgraphNode,
@@ -1680,12 +1905,14 @@ pub type PFN_cuGraphNodeSetParams_v13040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphReleaseUserObject`, which the driver knows as
+/// `cuGraphReleaseUserObject` at version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphReleaseUserObject_v11030 = Option<
     unsafe extern "C" fn(graph: CUgraph, object: CUuserObject, count: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphRemoveDependencies`, which the driver knows as
+/// `cuGraphRemoveDependencies` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphRemoveDependencies_v10000 = Option<
     unsafe extern "C" fn(
         hGraph: CUgraph,
@@ -1695,7 +1922,8 @@ pub type PFN_cuGraphRemoveDependencies_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuGraphRemoveDependencies_v2`, which the driver knows as
+/// `cuGraphRemoveDependencies` at version 12030. Since CUDA 12.3.
 pub type PFN_cuGraphRemoveDependencies_v12030 = Option<
     unsafe extern "C" fn(
         hGraph: CUgraph,
@@ -1706,7 +1934,8 @@ pub type PFN_cuGraphRemoveDependencies_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphRetainUserObject`, which the driver knows as `cuGraphRetainUserObject`
+/// at version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphRetainUserObject_v11030 = Option<
     unsafe extern "C" fn(
         graph: CUgraph,
@@ -1716,17 +1945,20 @@ pub type PFN_cuGraphRetainUserObject_v11030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphUpload`, which the driver knows as `cuGraphUpload` at version 11010.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphUpload_v11010 = Option<
     unsafe extern "C" fn(hGraph: CUgraphExec, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphUpload_ptsz`, which the driver knows as `cuGraphUpload` at version
+/// 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphUpload_v11010_ptsz = Option<
     unsafe extern "C" fn(hGraphExec: CUgraphExec, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsMapResources`, which the driver knows as `cuGraphicsMapResources` at
+/// version 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsMapResources_v3000 = Option<
     unsafe extern "C" fn(
         count: u32,
@@ -1735,7 +1967,8 @@ pub type PFN_cuGraphicsMapResources_v3000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsMapResources_ptsz`, which the driver knows as
+/// `cuGraphicsMapResources` at version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsMapResources_v7000_ptsz = Option<
     unsafe extern "C" fn(
         count: u32,
@@ -1744,7 +1977,8 @@ pub type PFN_cuGraphicsMapResources_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsResourceGetMappedMipmappedArray`, which the driver knows as
+/// `cuGraphicsResourceGetMappedMipmappedArray` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsResourceGetMappedMipmappedArray_v5000 = Option<
     unsafe extern "C" fn(
         pMipmappedArray: *mut CUmipmappedArray,
@@ -1752,7 +1986,8 @@ pub type PFN_cuGraphicsResourceGetMappedMipmappedArray_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsResourceGetMappedPointer_v2`, which the driver knows as
+/// `cuGraphicsResourceGetMappedPointer` at version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsResourceGetMappedPointer_v3020 = Option<
     unsafe extern "C" fn(
         pDevPtr: *mut CUdeviceptr_v2,
@@ -1761,12 +1996,14 @@ pub type PFN_cuGraphicsResourceGetMappedPointer_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsResourceSetMapFlags_v2`, which the driver knows as
+/// `cuGraphicsResourceSetMapFlags` at version 6050. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsResourceSetMapFlags_v6050 = Option<
     unsafe extern "C" fn(resource: CUgraphicsResource, flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsSubResourceGetMappedArray`, which the driver knows as
+/// `cuGraphicsSubResourceGetMappedArray` at version 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsSubResourceGetMappedArray_v3000 = Option<
     unsafe extern "C" fn(
         pArray: *mut CUarray,
@@ -1776,7 +2013,8 @@ pub type PFN_cuGraphicsSubResourceGetMappedArray_v3000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsUnmapResources`, which the driver knows as
+/// `cuGraphicsUnmapResources` at version 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsUnmapResources_v3000 = Option<
     unsafe extern "C" fn(
         count: u32,
@@ -1785,7 +2023,8 @@ pub type PFN_cuGraphicsUnmapResources_v3000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsUnmapResources_ptsz`, which the driver knows as
+/// `cuGraphicsUnmapResources` at version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsUnmapResources_v7000_ptsz = Option<
     unsafe extern "C" fn(
         count: u32,
@@ -1794,12 +2033,14 @@ pub type PFN_cuGraphicsUnmapResources_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuGraphicsUnregisterResource`, which the driver knows as
+/// `cuGraphicsUnregisterResource` at version 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuGraphicsUnregisterResource_v3000 = Option<
     unsafe extern "C" fn(resource: CUgraphicsResource) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuGreenCtxCreate`, which the driver knows as `cuGreenCtxCreate` at version
+/// 12040. Since CUDA 12.4.
 pub type PFN_cuGreenCtxCreate_v12040 = Option<
     unsafe extern "C" fn(
         phCtx: *mut CUgreenCtx,
@@ -1809,12 +2050,14 @@ pub type PFN_cuGreenCtxCreate_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuGreenCtxDestroy`, which the driver knows as `cuGreenCtxDestroy` at version
+/// 12040. Since CUDA 12.4.
 pub type PFN_cuGreenCtxDestroy_v12040 = Option<
     unsafe extern "C" fn(hCtx: CUgreenCtx) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuGreenCtxGetDevResource`, which the driver knows as
+/// `cuGreenCtxGetDevResource` at version 12040. Since CUDA 12.4.
 pub type PFN_cuGreenCtxGetDevResource_v12040 = Option<
     unsafe extern "C" fn(
         hCtx: CUgreenCtx,
@@ -1823,17 +2066,20 @@ pub type PFN_cuGreenCtxGetDevResource_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuGreenCtxGetId`, which the driver knows as `cuGreenCtxGetId` at version
+/// 12090. Since CUDA 13.0.
 pub type PFN_cuGreenCtxGetId_v12090 = Option<
     unsafe extern "C" fn(greenCtx: CUgreenCtx, greenCtxId: *mut u64) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuGreenCtxRecordEvent`, which the driver knows as `cuGreenCtxRecordEvent` at
+/// version 12040. Since CUDA 12.4.
 pub type PFN_cuGreenCtxRecordEvent_v12040 = Option<
     unsafe extern "C" fn(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.5.
+/// A pointer to `cuGreenCtxStreamCreate`, which the driver knows as `cuGreenCtxStreamCreate` at
+/// version 12050. Since CUDA 12.5.
 pub type PFN_cuGreenCtxStreamCreate_v12050 = Option<
     unsafe extern "C" fn(
         phStream: *mut CUstream,
@@ -1843,12 +2089,14 @@ pub type PFN_cuGreenCtxStreamCreate_v12050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuGreenCtxWaitEvent`, which the driver knows as `cuGreenCtxWaitEvent` at
+/// version 12040. Since CUDA 12.4.
 pub type PFN_cuGreenCtxWaitEvent_v12040 = Option<
     unsafe extern "C" fn(hCtx: CUgreenCtx, hEvent: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuImportExternalMemory`, which the driver knows as `cuImportExternalMemory` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuImportExternalMemory_v10000 = Option<
     unsafe extern "C" fn(
         extMem_out: *mut CUexternalMemory,
@@ -1856,7 +2104,8 @@ pub type PFN_cuImportExternalMemory_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuImportExternalSemaphore`, which the driver knows as
+/// `cuImportExternalSemaphore` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuImportExternalSemaphore_v10000 = Option<
     unsafe extern "C" fn(
         extSem_out: *mut CUexternalSemaphore,
@@ -1864,20 +2113,24 @@ pub type PFN_cuImportExternalSemaphore_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuInit`, which the driver knows as `cuInit` at version 2000. Since CUDA 11.7
+/// or earlier.
 pub type PFN_cuInit_v2000 = Option<unsafe extern "C" fn(Flags: u32) -> CUresult>;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuIpcCloseMemHandle`, which the driver knows as `cuIpcCloseMemHandle` at
+/// version 4010. Since CUDA 11.7 or earlier.
 pub type PFN_cuIpcCloseMemHandle_v4010 = Option<
     unsafe extern "C" fn(dptr: CUdeviceptr_v2) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuIpcGetEventHandle`, which the driver knows as `cuIpcGetEventHandle` at
+/// version 4010. Since CUDA 11.7 or earlier.
 pub type PFN_cuIpcGetEventHandle_v4010 = Option<
     unsafe extern "C" fn(pHandle: *mut CUipcEventHandle_v1, event: CUevent) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuIpcGetMemHandle`, which the driver knows as `cuIpcGetMemHandle` at version
+/// 4010. Since CUDA 11.7 or earlier.
 pub type PFN_cuIpcGetMemHandle_v4010 = Option<
     unsafe extern "C" fn(
         pHandle: *mut CUipcMemHandle_v1,
@@ -1885,12 +2138,14 @@ pub type PFN_cuIpcGetMemHandle_v4010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuIpcOpenEventHandle`, which the driver knows as `cuIpcOpenEventHandle` at
+/// version 4010. Since CUDA 11.7 or earlier.
 pub type PFN_cuIpcOpenEventHandle_v4010 = Option<
     unsafe extern "C" fn(phEvent: *mut CUevent, handle: CUipcEventHandle_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuIpcOpenMemHandle_v2`, which the driver knows as `cuIpcOpenMemHandle` at
+/// version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuIpcOpenMemHandle_v11000 = Option<
     unsafe extern "C" fn(
         pdptr: *mut CUdeviceptr_v2,
@@ -1899,7 +2154,8 @@ pub type PFN_cuIpcOpenMemHandle_v11000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuKernelGetAttribute`, which the driver knows as `cuKernelGetAttribute` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuKernelGetAttribute_v12000 = Option<
     unsafe extern "C" fn(
         pi: *mut i32,
@@ -1909,27 +2165,32 @@ pub type PFN_cuKernelGetAttribute_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuKernelGetFunction`, which the driver knows as `cuKernelGetFunction` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuKernelGetFunction_v12000 = Option<
     unsafe extern "C" fn(pFunc: *mut CUfunction, kernel: CUkernel) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.5.
+/// A pointer to `cuKernelGetLibrary`, which the driver knows as `cuKernelGetLibrary` at version
+/// 12050. Since CUDA 12.5.
 pub type PFN_cuKernelGetLibrary_v12050 = Option<
     unsafe extern "C" fn(pLib: *mut CUlibrary, kernel: CUkernel) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuKernelGetName`, which the driver knows as `cuKernelGetName` at version
+/// 12030. Since CUDA 12.3.
 pub type PFN_cuKernelGetName_v12030 = Option<
     unsafe extern "C" fn(name: *mut *const c_char, hfunc: CUkernel) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuKernelGetParamCount`, which the driver knows as `cuKernelGetParamCount` at
+/// version 13020. Since CUDA 13.2.
 pub type PFN_cuKernelGetParamCount_v13020 = Option<
     unsafe extern "C" fn(kernel: CUkernel, paramCount: *mut usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuKernelGetParamInfo`, which the driver knows as `cuKernelGetParamInfo` at
+/// version 12040. Since CUDA 12.4.
 pub type PFN_cuKernelGetParamInfo_v12040 = Option<
     unsafe extern "C" fn(
         kernel: CUkernel,
@@ -1939,7 +2200,8 @@ pub type PFN_cuKernelGetParamInfo_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuKernelSetAttribute`, which the driver knows as `cuKernelSetAttribute` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuKernelSetAttribute_v12000 = Option<
     unsafe extern "C" fn(
         attrib: CUfunction_attribute,
@@ -1949,7 +2211,8 @@ pub type PFN_cuKernelSetAttribute_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuKernelSetCacheConfig`, which the driver knows as `cuKernelSetCacheConfig` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuKernelSetCacheConfig_v12000 = Option<
     unsafe extern "C" fn(
         kernel: CUkernel,
@@ -1958,7 +2221,8 @@ pub type PFN_cuKernelSetCacheConfig_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchCooperativeKernelMultiDevice`, which the driver knows as
+/// `cuLaunchCooperativeKernelMultiDevice` at version 9000. Since CUDA 11.7 or earlier.
 pub type PFN_cuLaunchCooperativeKernelMultiDevice_v9000 = Option<
     unsafe extern "C" fn(
         launchParamsList: *mut CUDA_LAUNCH_PARAMS_v1,
@@ -1967,7 +2231,8 @@ pub type PFN_cuLaunchCooperativeKernelMultiDevice_v9000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchCooperativeKernel`, which the driver knows as
+/// `cuLaunchCooperativeKernel` at version 9000. Since CUDA 11.7 or earlier.
 pub type PFN_cuLaunchCooperativeKernel_v9000 = Option<
     unsafe extern "C" fn(
         f: CUfunction,
@@ -1983,7 +2248,8 @@ pub type PFN_cuLaunchCooperativeKernel_v9000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchCooperativeKernel_ptsz`, which the driver knows as
+/// `cuLaunchCooperativeKernel` at version 9000. Since CUDA 11.7 or earlier.
 pub type PFN_cuLaunchCooperativeKernel_v9000_ptsz = Option<
     unsafe extern "C" fn(
         f: CUfunction,
@@ -1999,7 +2265,8 @@ pub type PFN_cuLaunchCooperativeKernel_v9000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchGridAsync`, which the driver knows as `cuLaunchGridAsync` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuLaunchGridAsync_v2000 = Option<
     unsafe extern "C" fn(
         f: CUfunction,
@@ -2009,12 +2276,14 @@ pub type PFN_cuLaunchGridAsync_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchGrid`, which the driver knows as `cuLaunchGrid` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuLaunchGrid_v2000 = Option<
     unsafe extern "C" fn(f: CUfunction, grid_width: i32, grid_height: i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchHostFunc`, which the driver knows as `cuLaunchHostFunc` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuLaunchHostFunc_v10000 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -2023,7 +2292,8 @@ pub type PFN_cuLaunchHostFunc_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchHostFunc_ptsz`, which the driver knows as `cuLaunchHostFunc` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuLaunchHostFunc_v10000_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -2032,7 +2302,8 @@ pub type PFN_cuLaunchHostFunc_v10000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuLaunchHostFunc_v2`, which the driver knows as `cuLaunchHostFunc` at version
+/// 13010. Since CUDA 13.2.
 pub type PFN_cuLaunchHostFunc_v13010 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -2042,7 +2313,8 @@ pub type PFN_cuLaunchHostFunc_v13010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuLaunchHostFunc_v2_ptsz`, which the driver knows as `cuLaunchHostFunc` at
+/// version 13010. Since CUDA 13.2.
 pub type PFN_cuLaunchHostFunc_v13010_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -2052,7 +2324,8 @@ pub type PFN_cuLaunchHostFunc_v13010_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.8.
+/// A pointer to `cuLaunchKernelEx`, which the driver knows as `cuLaunchKernelEx` at version
+/// 11060. Since CUDA 11.8.
 pub type PFN_cuLaunchKernelEx_v11060 = Option<
     unsafe extern "C" fn(
         config: *const CUlaunchConfig,
@@ -2062,7 +2335,8 @@ pub type PFN_cuLaunchKernelEx_v11060 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.8.
+/// A pointer to `cuLaunchKernelEx_ptsz`, which the driver knows as `cuLaunchKernelEx` at
+/// version 11060. Since CUDA 11.8.
 pub type PFN_cuLaunchKernelEx_v11060_ptsz = Option<
     unsafe extern "C" fn(
         config: *const CUlaunchConfig,
@@ -2072,7 +2346,8 @@ pub type PFN_cuLaunchKernelEx_v11060_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchKernel`, which the driver knows as `cuLaunchKernel` at version 4000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuLaunchKernel_v4000 = Option<
     unsafe extern "C" fn(
         f: CUfunction,
@@ -2089,7 +2364,8 @@ pub type PFN_cuLaunchKernel_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunchKernel_ptsz`, which the driver knows as `cuLaunchKernel` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuLaunchKernel_v7000_ptsz = Option<
     unsafe extern "C" fn(
         f: CUfunction,
@@ -2106,10 +2382,12 @@ pub type PFN_cuLaunchKernel_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLaunch`, which the driver knows as `cuLaunch` at version 2000. Since CUDA
+/// 11.7 or earlier.
 pub type PFN_cuLaunch_v2000 = Option<unsafe extern "C" fn(f: CUfunction) -> CUresult>;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuLibraryEnumerateKernels`, which the driver knows as
+/// `cuLibraryEnumerateKernels` at version 12040. Since CUDA 12.4.
 pub type PFN_cuLibraryEnumerateKernels_v12040 = Option<
     unsafe extern "C" fn(
         kernels: *mut CUkernel,
@@ -2118,7 +2396,8 @@ pub type PFN_cuLibraryEnumerateKernels_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuLibraryGetGlobal`, which the driver knows as `cuLibraryGetGlobal` at version
+/// 12000. Since CUDA 12.0.
 pub type PFN_cuLibraryGetGlobal_v12000 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr,
@@ -2128,12 +2407,14 @@ pub type PFN_cuLibraryGetGlobal_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuLibraryGetKernelCount`, which the driver knows as `cuLibraryGetKernelCount`
+/// at version 12040. Since CUDA 12.4.
 pub type PFN_cuLibraryGetKernelCount_v12040 = Option<
     unsafe extern "C" fn(count: *mut u32, lib: CUlibrary) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuLibraryGetKernel`, which the driver knows as `cuLibraryGetKernel` at version
+/// 12000. Since CUDA 12.0.
 pub type PFN_cuLibraryGetKernel_v12000 = Option<
     unsafe extern "C" fn(
         pKernel: *mut CUkernel,
@@ -2142,7 +2423,8 @@ pub type PFN_cuLibraryGetKernel_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuLibraryGetManaged`, which the driver knows as `cuLibraryGetManaged` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuLibraryGetManaged_v12000 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr,
@@ -2152,12 +2434,14 @@ pub type PFN_cuLibraryGetManaged_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuLibraryGetModule`, which the driver knows as `cuLibraryGetModule` at version
+/// 12000. Since CUDA 12.0.
 pub type PFN_cuLibraryGetModule_v12000 = Option<
     unsafe extern "C" fn(pMod: *mut CUmodule, library: CUlibrary) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuLibraryGetUnifiedFunction`, which the driver knows as
+/// `cuLibraryGetUnifiedFunction` at version 12000. Since CUDA 12.0.
 pub type PFN_cuLibraryGetUnifiedFunction_v12000 = Option<
     unsafe extern "C" fn(
         fptr: *mut *mut c_void,
@@ -2166,7 +2450,8 @@ pub type PFN_cuLibraryGetUnifiedFunction_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuLibraryLoadData`, which the driver knows as `cuLibraryLoadData` at version
+/// 12000. Since CUDA 12.0.
 pub type PFN_cuLibraryLoadData_v12000 = Option<
     unsafe extern "C" fn(
         library: *mut CUlibrary,
@@ -2180,7 +2465,8 @@ pub type PFN_cuLibraryLoadData_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuLibraryLoadFromFile`, which the driver knows as `cuLibraryLoadFromFile` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuLibraryLoadFromFile_v12000 = Option<
     unsafe extern "C" fn(
         library: *mut CUlibrary,
@@ -2194,12 +2480,14 @@ pub type PFN_cuLibraryLoadFromFile_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuLibraryUnload`, which the driver knows as `cuLibraryUnload` at version
+/// 12000. Since CUDA 12.0.
 pub type PFN_cuLibraryUnload_v12000 = Option<
     unsafe extern "C" fn(library: CUlibrary) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLinkAddData_v2`, which the driver knows as `cuLinkAddData` at version 6050.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuLinkAddData_v6050 = Option<
     unsafe extern "C" fn(
         state: CUlinkState,
@@ -2213,7 +2501,8 @@ pub type PFN_cuLinkAddData_v6050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLinkAddFile_v2`, which the driver knows as `cuLinkAddFile` at version 6050.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuLinkAddFile_v6050 = Option<
     unsafe extern "C" fn(
         state: CUlinkState,
@@ -2225,7 +2514,8 @@ pub type PFN_cuLinkAddFile_v6050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLinkComplete`, which the driver knows as `cuLinkComplete` at version 5050.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuLinkComplete_v5050 = Option<
     unsafe extern "C" fn(
         state: CUlinkState,
@@ -2234,7 +2524,8 @@ pub type PFN_cuLinkComplete_v5050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLinkCreate_v2`, which the driver knows as `cuLinkCreate` at version 6050.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuLinkCreate_v6050 = Option<
     unsafe extern "C" fn(
         numOptions: u32,
@@ -2244,17 +2535,20 @@ pub type PFN_cuLinkCreate_v6050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuLinkDestroy`, which the driver knows as `cuLinkDestroy` at version 5050.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuLinkDestroy_v5050 = Option<
     unsafe extern "C" fn(state: CUlinkState) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointAddDevice`, which the driver knows as
+/// `cuLogicalEndpointAddDevice` at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointAddDevice_v13030 = Option<
     unsafe extern "C" fn(leId: CUlogicalEndpointId, dev: CUdevice) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointBindAddr`, which the driver knows as
+/// `cuLogicalEndpointBindAddr` at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointBindAddr_v13030 = Option<
     unsafe extern "C" fn(
         leId: CUlogicalEndpointId,
@@ -2266,7 +2560,8 @@ pub type PFN_cuLogicalEndpointBindAddr_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointBindMem`, which the driver knows as
+/// `cuLogicalEndpointBindMem` at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointBindMem_v13030 = Option<
     unsafe extern "C" fn(
         leId: CUlogicalEndpointId,
@@ -2279,7 +2574,8 @@ pub type PFN_cuLogicalEndpointBindMem_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointCreate`, which the driver knows as `cuLogicalEndpointCreate`
+/// at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointCreate_v13030 = Option<
     unsafe extern "C" fn(
         leId: CUlogicalEndpointId,
@@ -2287,12 +2583,14 @@ pub type PFN_cuLogicalEndpointCreate_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointDestroy`, which the driver knows as
+/// `cuLogicalEndpointDestroy` at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointDestroy_v13030 = Option<
     unsafe extern "C" fn(leId: CUlogicalEndpointId) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointExport`, which the driver knows as `cuLogicalEndpointExport`
+/// at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointExport_v13030 = Option<
     unsafe extern "C" fn(
         handle: *mut c_void,
@@ -2301,7 +2599,8 @@ pub type PFN_cuLogicalEndpointExport_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointGetLimits`, which the driver knows as
+/// `cuLogicalEndpointGetLimits` at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointGetLimits_v13030 = Option<
     unsafe extern "C" fn(
         bindAlignment: *mut cuuint64_t,
@@ -2310,17 +2609,20 @@ pub type PFN_cuLogicalEndpointGetLimits_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointIdRelease`, which the driver knows as
+/// `cuLogicalEndpointIdRelease` at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointIdRelease_v13030 = Option<
     unsafe extern "C" fn(leId: CUlogicalEndpointId, count: cuuint32_t) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointIdReserve`, which the driver knows as
+/// `cuLogicalEndpointIdReserve` at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointIdReserve_v13030 = Option<
     unsafe extern "C" fn(leId: *mut CUlogicalEndpointId, count: cuuint32_t) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointImport`, which the driver knows as `cuLogicalEndpointImport`
+/// at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointImport_v13030 = Option<
     unsafe extern "C" fn(
         leId: CUlogicalEndpointId,
@@ -2329,7 +2631,8 @@ pub type PFN_cuLogicalEndpointImport_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointQuery`, which the driver knows as `cuLogicalEndpointQuery` at
+/// version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointQuery_v13030 = Option<
     unsafe extern "C" fn(
         leId: CUlogicalEndpointId,
@@ -2338,7 +2641,8 @@ pub type PFN_cuLogicalEndpointQuery_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuLogicalEndpointUnbind`, which the driver knows as `cuLogicalEndpointUnbind`
+/// at version 13030. Since CUDA 13.3.
 pub type PFN_cuLogicalEndpointUnbind_v13030 = Option<
     unsafe extern "C" fn(
         leId: CUlogicalEndpointId,
@@ -2348,12 +2652,14 @@ pub type PFN_cuLogicalEndpointUnbind_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.9.
+/// A pointer to `cuLogsCurrent`, which the driver knows as `cuLogsCurrent` at version 12090.
+/// Since CUDA 12.9.
 pub type PFN_cuLogsCurrent_v12090 = Option<
     unsafe extern "C" fn(iterator: *mut CUlogIterator, flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.9.
+/// A pointer to `cuLogsDumpToFile`, which the driver knows as `cuLogsDumpToFile` at version
+/// 12090. Since CUDA 12.9.
 pub type PFN_cuLogsDumpToFile_v12090 = Option<
     unsafe extern "C" fn(
         iterator: *mut CUlogIterator,
@@ -2362,7 +2668,8 @@ pub type PFN_cuLogsDumpToFile_v12090 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.9.
+/// A pointer to `cuLogsDumpToMemory`, which the driver knows as `cuLogsDumpToMemory` at version
+/// 12090. Since CUDA 12.9.
 pub type PFN_cuLogsDumpToMemory_v12090 = Option<
     unsafe extern "C" fn(
         iterator: *mut CUlogIterator,
@@ -2372,7 +2679,8 @@ pub type PFN_cuLogsDumpToMemory_v12090 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.9.
+/// A pointer to `cuLogsRegisterCallback`, which the driver knows as `cuLogsRegisterCallback` at
+/// version 12090. Since CUDA 12.9.
 pub type PFN_cuLogsRegisterCallback_v12090 = Option<
     unsafe extern "C" fn(
         callbackFunc: CUlogsCallback,
@@ -2381,17 +2689,20 @@ pub type PFN_cuLogsRegisterCallback_v12090 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.9.
+/// A pointer to `cuLogsUnregisterCallback`, which the driver knows as
+/// `cuLogsUnregisterCallback` at version 12090. Since CUDA 12.9.
 pub type PFN_cuLogsUnregisterCallback_v12090 = Option<
     unsafe extern "C" fn(callback: CUlogsCallbackHandle) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAddressFree`, which the driver knows as `cuMemAddressFree` at version
+/// 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAddressFree_v10020 = Option<
     unsafe extern "C" fn(ptr: CUdeviceptr_v2, size: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAddressReserve`, which the driver knows as `cuMemAddressReserve` at
+/// version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAddressReserve_v10020 = Option<
     unsafe extern "C" fn(
         ptr: *mut CUdeviceptr_v2,
@@ -2402,7 +2713,8 @@ pub type PFN_cuMemAddressReserve_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.2.
+/// A pointer to `cuMemAdvise_v2`, which the driver knows as `cuMemAdvise` at version 12020.
+/// Since CUDA 12.2.
 pub type PFN_cuMemAdvise_v12020 = Option<
     unsafe extern "C" fn(
         devPtr: CUdeviceptr_v2,
@@ -2412,7 +2724,8 @@ pub type PFN_cuMemAdvise_v12020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAdvise`, which the driver knows as `cuMemAdvise` at version 8000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemAdvise_v8000 = Option<
     unsafe extern "C" fn(
         devPtr: CUdeviceptr_v2,
@@ -2422,7 +2735,8 @@ pub type PFN_cuMemAdvise_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAllocAsync`, which the driver knows as `cuMemAllocAsync` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAllocAsync_v11020 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -2431,7 +2745,8 @@ pub type PFN_cuMemAllocAsync_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAllocAsync_ptsz`, which the driver knows as `cuMemAllocAsync` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAllocAsync_v11020_ptsz = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -2440,7 +2755,8 @@ pub type PFN_cuMemAllocAsync_v11020_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAllocFromPoolAsync`, which the driver knows as `cuMemAllocFromPoolAsync`
+/// at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAllocFromPoolAsync_v11020 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -2450,7 +2766,8 @@ pub type PFN_cuMemAllocFromPoolAsync_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAllocFromPoolAsync_ptsz`, which the driver knows as
+/// `cuMemAllocFromPoolAsync` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAllocFromPoolAsync_v11020_ptsz = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -2460,12 +2777,14 @@ pub type PFN_cuMemAllocFromPoolAsync_v11020_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAllocHost_v2`, which the driver knows as `cuMemAllocHost` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAllocHost_v3020 = Option<
     unsafe extern "C" fn(pp: *mut *mut c_void, bytesize: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAllocManaged`, which the driver knows as `cuMemAllocManaged` at version
+/// 6000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAllocManaged_v6000 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -2474,7 +2793,8 @@ pub type PFN_cuMemAllocManaged_v6000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAllocPitch_v2`, which the driver knows as `cuMemAllocPitch` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemAllocPitch_v3020 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -2485,12 +2805,14 @@ pub type PFN_cuMemAllocPitch_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemAlloc_v2`, which the driver knows as `cuMemAlloc` at version 3020. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemAlloc_v3020 = Option<
     unsafe extern "C" fn(dptr: *mut CUdeviceptr_v2, bytesize: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuMemBatchDecompressAsync`, which the driver knows as
+/// `cuMemBatchDecompressAsync` at version 12060. Since CUDA 12.8.
 pub type PFN_cuMemBatchDecompressAsync_v12060 = Option<
     unsafe extern "C" fn(
         paramsArray: *mut CUmemDecompressParams,
@@ -2501,7 +2823,8 @@ pub type PFN_cuMemBatchDecompressAsync_v12060 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuMemBatchDecompressAsync_ptsz`, which the driver knows as
+/// `cuMemBatchDecompressAsync` at version 12060. Since CUDA 12.8.
 pub type PFN_cuMemBatchDecompressAsync_v12060_ptsz = Option<
     unsafe extern "C" fn(
         paramsArray: *mut CUmemDecompressParams,
@@ -2512,7 +2835,8 @@ pub type PFN_cuMemBatchDecompressAsync_v12060_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemCreate`, which the driver knows as `cuMemCreate` at version 10020. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemCreate_v10020 = Option<
     unsafe extern "C" fn(
         handle: *mut CUmemGenericAllocationHandle_v1,
@@ -2522,7 +2846,8 @@ pub type PFN_cuMemCreate_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemDiscardAndPrefetchBatchAsync`, which the driver knows as
+/// `cuMemDiscardAndPrefetchBatchAsync` at version 13000. Since CUDA 13.0.
 pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000 = Option<
     unsafe extern "C" fn(
         dptrs: *mut CUdeviceptr_v2,
@@ -2536,7 +2861,8 @@ pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemDiscardAndPrefetchBatchAsync_ptsz`, which the driver knows as
+/// `cuMemDiscardAndPrefetchBatchAsync` at version 13000. Since CUDA 13.0.
 pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000_ptsz = Option<
     unsafe extern "C" fn(
         dptrs: *mut CUdeviceptr_v2,
@@ -2550,7 +2876,8 @@ pub type PFN_cuMemDiscardAndPrefetchBatchAsync_v13000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemDiscardBatchAsync`, which the driver knows as `cuMemDiscardBatchAsync` at
+/// version 13000. Since CUDA 13.0.
 pub type PFN_cuMemDiscardBatchAsync_v13000 = Option<
     unsafe extern "C" fn(
         dptrs: *mut CUdeviceptr_v2,
@@ -2561,7 +2888,8 @@ pub type PFN_cuMemDiscardBatchAsync_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemDiscardBatchAsync_ptsz`, which the driver knows as
+/// `cuMemDiscardBatchAsync` at version 13000. Since CUDA 13.0.
 pub type PFN_cuMemDiscardBatchAsync_v13000_ptsz = Option<
     unsafe extern "C" fn(
         dptrs: *mut CUdeviceptr_v2,
@@ -2572,7 +2900,8 @@ pub type PFN_cuMemDiscardBatchAsync_v13000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemExportToShareableHandle`, which the driver knows as
+/// `cuMemExportToShareableHandle` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemExportToShareableHandle_v10020 = Option<
     unsafe extern "C" fn(
         shareableHandle: *mut c_void,
@@ -2582,27 +2911,32 @@ pub type PFN_cuMemExportToShareableHandle_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemFreeAsync`, which the driver knows as `cuMemFreeAsync` at version 11020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemFreeAsync_v11020 = Option<
     unsafe extern "C" fn(dptr: CUdeviceptr_v2, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemFreeAsync_ptsz`, which the driver knows as `cuMemFreeAsync` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemFreeAsync_v11020_ptsz = Option<
     unsafe extern "C" fn(dptr: CUdeviceptr_v2, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemFreeHost`, which the driver knows as `cuMemFreeHost` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemFreeHost_v2000 = Option<
     unsafe extern "C" fn(p: *mut c_void) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemFree_v2`, which the driver knows as `cuMemFree` at version 3020. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemFree_v3020 = Option<
     unsafe extern "C" fn(dptr: CUdeviceptr_v2) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemGetAccess`, which the driver knows as `cuMemGetAccess` at version 10020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemGetAccess_v10020 = Option<
     unsafe extern "C" fn(
         flags: *mut u64,
@@ -2611,7 +2945,8 @@ pub type PFN_cuMemGetAccess_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemGetAddressRange_v2`, which the driver knows as `cuMemGetAddressRange` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemGetAddressRange_v3020 = Option<
     unsafe extern "C" fn(
         pbase: *mut CUdeviceptr_v2,
@@ -2620,7 +2955,8 @@ pub type PFN_cuMemGetAddressRange_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemGetAllocationGranularity`, which the driver knows as
+/// `cuMemGetAllocationGranularity` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemGetAllocationGranularity_v10020 = Option<
     unsafe extern "C" fn(
         granularity: *mut usize,
@@ -2629,7 +2965,8 @@ pub type PFN_cuMemGetAllocationGranularity_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemGetAllocationPropertiesFromHandle`, which the driver knows as
+/// `cuMemGetAllocationPropertiesFromHandle` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemGetAllocationPropertiesFromHandle_v10020 = Option<
     unsafe extern "C" fn(
         prop: *mut CUmemAllocationProp_v1,
@@ -2637,7 +2974,8 @@ pub type PFN_cuMemGetAllocationPropertiesFromHandle_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemGetDefaultMemPool`, which the driver knows as `cuMemGetDefaultMemPool` at
+/// version 13000. Since CUDA 13.0.
 pub type PFN_cuMemGetDefaultMemPool_v13000 = Option<
     unsafe extern "C" fn(
         pool_out: *mut CUmemoryPool,
@@ -2646,7 +2984,8 @@ pub type PFN_cuMemGetDefaultMemPool_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemGetHandleForAddressRange`, which the driver knows as
+/// `cuMemGetHandleForAddressRange` at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemGetHandleForAddressRange_v11070 = Option<
     unsafe extern "C" fn(
         handle: *mut c_void,
@@ -2657,12 +2996,14 @@ pub type PFN_cuMemGetHandleForAddressRange_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemGetInfo_v2`, which the driver knows as `cuMemGetInfo` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemGetInfo_v3020 = Option<
     unsafe extern "C" fn(free: *mut usize, total: *mut usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.4.
+/// A pointer to `cuMemGetLocationInfo`, which the driver knows as `cuMemGetLocationInfo` at
+/// version 13040. Since CUDA 13.4.
 pub type PFN_cuMemGetLocationInfo_v13040 = Option<
     unsafe extern "C" fn(
         ptr: CUdeviceptr_v2,
@@ -2673,7 +3014,8 @@ pub type PFN_cuMemGetLocationInfo_v13040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemGetMemPool`, which the driver knows as `cuMemGetMemPool` at version
+/// 13000. Since CUDA 13.0.
 pub type PFN_cuMemGetMemPool_v13000 = Option<
     unsafe extern "C" fn(
         pool_out: *mut CUmemoryPool,
@@ -2682,12 +3024,14 @@ pub type PFN_cuMemGetMemPool_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemHostAlloc`, which the driver knows as `cuMemHostAlloc` at version 2020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemHostAlloc_v2020 = Option<
     unsafe extern "C" fn(pp: *mut *mut c_void, bytesize: usize, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemHostGetDevicePointer_v2`, which the driver knows as
+/// `cuMemHostGetDevicePointer` at version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemHostGetDevicePointer_v3020 = Option<
     unsafe extern "C" fn(
         pdptr: *mut CUdeviceptr_v2,
@@ -2696,22 +3040,26 @@ pub type PFN_cuMemHostGetDevicePointer_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemHostGetFlags`, which the driver knows as `cuMemHostGetFlags` at version
+/// 2030. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemHostGetFlags_v2030 = Option<
     unsafe extern "C" fn(pFlags: *mut u32, p: *mut c_void) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemHostRegister_v2`, which the driver knows as `cuMemHostRegister` at
+/// version 6050. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemHostRegister_v6050 = Option<
     unsafe extern "C" fn(p: *mut c_void, bytesize: usize, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemHostUnregister`, which the driver knows as `cuMemHostUnregister` at
+/// version 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemHostUnregister_v4000 = Option<
     unsafe extern "C" fn(p: *mut c_void) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemImportFromShareableHandle`, which the driver knows as
+/// `cuMemImportFromShareableHandle` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemImportFromShareableHandle_v10020 = Option<
     unsafe extern "C" fn(
         handle: *mut CUmemGenericAllocationHandle_v1,
@@ -2720,7 +3068,8 @@ pub type PFN_cuMemImportFromShareableHandle_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemMapArrayAsync`, which the driver knows as `cuMemMapArrayAsync` at version
+/// 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemMapArrayAsync_v11010 = Option<
     unsafe extern "C" fn(
         mapInfoList: *mut CUarrayMapInfo_v1,
@@ -2729,7 +3078,8 @@ pub type PFN_cuMemMapArrayAsync_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemMapArrayAsync_ptsz`, which the driver knows as `cuMemMapArrayAsync` at
+/// version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemMapArrayAsync_v11010_ptsz = Option<
     unsafe extern "C" fn(
         mapInfoList: *mut CUarrayMapInfo_v1,
@@ -2738,7 +3088,8 @@ pub type PFN_cuMemMapArrayAsync_v11010_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemMap`, which the driver knows as `cuMemMap` at version 10020. Since CUDA
+/// 11.7 or earlier.
 pub type PFN_cuMemMap_v10020 = Option<
     unsafe extern "C" fn(
         ptr: CUdeviceptr_v2,
@@ -2749,7 +3100,8 @@ pub type PFN_cuMemMap_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolCreate`, which the driver knows as `cuMemPoolCreate` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolCreate_v11020 = Option<
     unsafe extern "C" fn(
         pool: *mut CUmemoryPool,
@@ -2757,12 +3109,14 @@ pub type PFN_cuMemPoolCreate_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolDestroy`, which the driver knows as `cuMemPoolDestroy` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolDestroy_v11020 = Option<
     unsafe extern "C" fn(pool: CUmemoryPool) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolExportPointer`, which the driver knows as `cuMemPoolExportPointer` at
+/// version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolExportPointer_v11020 = Option<
     unsafe extern "C" fn(
         shareData_out: *mut CUmemPoolPtrExportData_v1,
@@ -2770,7 +3124,8 @@ pub type PFN_cuMemPoolExportPointer_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolExportToShareableHandle`, which the driver knows as
+/// `cuMemPoolExportToShareableHandle` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolExportToShareableHandle_v11020 = Option<
     unsafe extern "C" fn(
         handle_out: *mut c_void,
@@ -2780,7 +3135,8 @@ pub type PFN_cuMemPoolExportToShareableHandle_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolGetAccess`, which the driver knows as `cuMemPoolGetAccess` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolGetAccess_v11020 = Option<
     unsafe extern "C" fn(
         flags: *mut CUmemAccess_flags,
@@ -2789,7 +3145,8 @@ pub type PFN_cuMemPoolGetAccess_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolGetAttribute`, which the driver knows as `cuMemPoolGetAttribute` at
+/// version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolGetAttribute_v11020 = Option<
     unsafe extern "C" fn(
         pool: CUmemoryPool,
@@ -2798,7 +3155,8 @@ pub type PFN_cuMemPoolGetAttribute_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolImportFromShareableHandle`, which the driver knows as
+/// `cuMemPoolImportFromShareableHandle` at version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolImportFromShareableHandle_v11020 = Option<
     unsafe extern "C" fn(
         pool_out: *mut CUmemoryPool,
@@ -2808,7 +3166,8 @@ pub type PFN_cuMemPoolImportFromShareableHandle_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolImportPointer`, which the driver knows as `cuMemPoolImportPointer` at
+/// version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolImportPointer_v11020 = Option<
     unsafe extern "C" fn(
         ptr_out: *mut CUdeviceptr_v2,
@@ -2817,7 +3176,8 @@ pub type PFN_cuMemPoolImportPointer_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolSetAccess`, which the driver knows as `cuMemPoolSetAccess` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolSetAccess_v11020 = Option<
     unsafe extern "C" fn(
         pool: CUmemoryPool,
@@ -2826,7 +3186,8 @@ pub type PFN_cuMemPoolSetAccess_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolSetAttribute`, which the driver knows as `cuMemPoolSetAttribute` at
+/// version 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolSetAttribute_v11020 = Option<
     unsafe extern "C" fn(
         pool: CUmemoryPool,
@@ -2835,12 +3196,14 @@ pub type PFN_cuMemPoolSetAttribute_v11020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPoolTrimTo`, which the driver knows as `cuMemPoolTrimTo` at version
+/// 11020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPoolTrimTo_v11020 = Option<
     unsafe extern "C" fn(pool: CUmemoryPool, minBytesToKeep: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.2.
+/// A pointer to `cuMemPrefetchAsync_v2`, which the driver knows as `cuMemPrefetchAsync` at
+/// version 12020. Since CUDA 12.2.
 pub type PFN_cuMemPrefetchAsync_v12020 = Option<
     unsafe extern "C" fn(
         devPtr: CUdeviceptr_v2,
@@ -2851,7 +3214,8 @@ pub type PFN_cuMemPrefetchAsync_v12020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.2.
+/// A pointer to `cuMemPrefetchAsync_v2_ptsz`, which the driver knows as `cuMemPrefetchAsync` at
+/// version 12020. Since CUDA 12.2.
 pub type PFN_cuMemPrefetchAsync_v12020_ptsz = Option<
     unsafe extern "C" fn(
         devPtr: CUdeviceptr_v2,
@@ -2862,7 +3226,8 @@ pub type PFN_cuMemPrefetchAsync_v12020_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPrefetchAsync`, which the driver knows as `cuMemPrefetchAsync` at version
+/// 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPrefetchAsync_v8000 = Option<
     unsafe extern "C" fn(
         devPtr: CUdeviceptr_v2,
@@ -2872,7 +3237,8 @@ pub type PFN_cuMemPrefetchAsync_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemPrefetchAsync_ptsz`, which the driver knows as `cuMemPrefetchAsync` at
+/// version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemPrefetchAsync_v8000_ptsz = Option<
     unsafe extern "C" fn(
         devPtr: CUdeviceptr_v2,
@@ -2882,7 +3248,8 @@ pub type PFN_cuMemPrefetchAsync_v8000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemPrefetchBatchAsync`, which the driver knows as `cuMemPrefetchBatchAsync`
+/// at version 13000. Since CUDA 13.0.
 pub type PFN_cuMemPrefetchBatchAsync_v13000 = Option<
     unsafe extern "C" fn(
         dptrs: *mut CUdeviceptr_v2,
@@ -2896,7 +3263,8 @@ pub type PFN_cuMemPrefetchBatchAsync_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemPrefetchBatchAsync_ptsz`, which the driver knows as
+/// `cuMemPrefetchBatchAsync` at version 13000. Since CUDA 13.0.
 pub type PFN_cuMemPrefetchBatchAsync_v13000_ptsz = Option<
     unsafe extern "C" fn(
         dptrs: *mut CUdeviceptr_v2,
@@ -2910,7 +3278,8 @@ pub type PFN_cuMemPrefetchBatchAsync_v13000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemRangeGetAttribute`, which the driver knows as `cuMemRangeGetAttribute` at
+/// version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemRangeGetAttribute_v8000 = Option<
     unsafe extern "C" fn(
         data: *mut c_void,
@@ -2921,7 +3290,8 @@ pub type PFN_cuMemRangeGetAttribute_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemRangeGetAttributes`, which the driver knows as `cuMemRangeGetAttributes`
+/// at version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemRangeGetAttributes_v8000 = Option<
     unsafe extern "C" fn(
         data: *mut *mut c_void,
@@ -2933,12 +3303,14 @@ pub type PFN_cuMemRangeGetAttributes_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemRelease`, which the driver knows as `cuMemRelease` at version 10020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemRelease_v10020 = Option<
     unsafe extern "C" fn(handle: CUmemGenericAllocationHandle_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemRetainAllocationHandle`, which the driver knows as
+/// `cuMemRetainAllocationHandle` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemRetainAllocationHandle_v11000 = Option<
     unsafe extern "C" fn(
         handle: *mut CUmemGenericAllocationHandle_v1,
@@ -2946,7 +3318,8 @@ pub type PFN_cuMemRetainAllocationHandle_v11000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemSetAccess`, which the driver knows as `cuMemSetAccess` at version 10020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemSetAccess_v10020 = Option<
     unsafe extern "C" fn(
         ptr: CUdeviceptr_v2,
@@ -2956,7 +3329,8 @@ pub type PFN_cuMemSetAccess_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemSetMemPool`, which the driver knows as `cuMemSetMemPool` at version
+/// 13000. Since CUDA 13.0.
 pub type PFN_cuMemSetMemPool_v13000 = Option<
     unsafe extern "C" fn(
         location: *mut CUmemLocation,
@@ -2965,52 +3339,62 @@ pub type PFN_cuMemSetMemPool_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemUnmap`, which the driver knows as `cuMemUnmap` at version 10020. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemUnmap_v10020 = Option<
     unsafe extern "C" fn(ptr: CUdeviceptr_v2, size: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy2DAsync_v2`, which the driver knows as `cuMemcpy2DAsync` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy2DAsync_v3020 = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY2D_v2, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy2DAsync_v2_ptsz`, which the driver knows as `cuMemcpy2DAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy2DAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY2D_v2, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy2DUnaligned_v2`, which the driver knows as `cuMemcpy2DUnaligned` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy2DUnaligned_v3020 = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY2D_v2) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy2DUnaligned_v2_ptds`, which the driver knows as `cuMemcpy2DUnaligned`
+/// at version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy2DUnaligned_v7000_ptds = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY2D_v2) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy2D_v2`, which the driver knows as `cuMemcpy2D` at version 3020. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy2D_v3020 = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY2D_v2) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy2D_v2_ptds`, which the driver knows as `cuMemcpy2D` at version 7000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy2D_v7000_ptds = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY2D_v2) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy3DAsync_v2`, which the driver knows as `cuMemcpy3DAsync` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy3DAsync_v3020 = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY3D_v2, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy3DAsync_v2_ptsz`, which the driver knows as `cuMemcpy3DAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy3DAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY3D_v2, hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuMemcpy3DBatchAsync`, which the driver knows as `cuMemcpy3DBatchAsync` at
+/// version 12080. Since CUDA 12.8.
 pub type PFN_cuMemcpy3DBatchAsync_v12080 = Option<
     unsafe extern "C" fn(
         numParams: usize,
@@ -3021,7 +3405,8 @@ pub type PFN_cuMemcpy3DBatchAsync_v12080 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuMemcpy3DBatchAsync_ptsz`, which the driver knows as `cuMemcpy3DBatchAsync`
+/// at version 12080. Since CUDA 12.8.
 pub type PFN_cuMemcpy3DBatchAsync_v12080_ptsz = Option<
     unsafe extern "C" fn(
         numParams: usize,
@@ -3032,7 +3417,8 @@ pub type PFN_cuMemcpy3DBatchAsync_v12080_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemcpy3DBatchAsync_v2`, which the driver knows as `cuMemcpy3DBatchAsync` at
+/// version 13000. Since CUDA 13.0.
 pub type PFN_cuMemcpy3DBatchAsync_v13000 = Option<
     unsafe extern "C" fn(
         numParams: usize,
@@ -3042,7 +3428,8 @@ pub type PFN_cuMemcpy3DBatchAsync_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemcpy3DBatchAsync_v2_ptsz`, which the driver knows as
+/// `cuMemcpy3DBatchAsync` at version 13000. Since CUDA 13.0.
 pub type PFN_cuMemcpy3DBatchAsync_v13000_ptsz = Option<
     unsafe extern "C" fn(
         numParams: usize,
@@ -3052,7 +3439,8 @@ pub type PFN_cuMemcpy3DBatchAsync_v13000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy3DPeerAsync`, which the driver knows as `cuMemcpy3DPeerAsync` at
+/// version 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy3DPeerAsync_v4000 = Option<
     unsafe extern "C" fn(
         pCopy: *const CUDA_MEMCPY3D_PEER_v1,
@@ -3060,7 +3448,8 @@ pub type PFN_cuMemcpy3DPeerAsync_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy3DPeerAsync_ptsz`, which the driver knows as `cuMemcpy3DPeerAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy3DPeerAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         pCopy: *const CUDA_MEMCPY3D_PEER_v1,
@@ -3068,17 +3457,20 @@ pub type PFN_cuMemcpy3DPeerAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy3DPeer`, which the driver knows as `cuMemcpy3DPeer` at version 4000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy3DPeer_v4000 = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY3D_PEER_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy3DPeer_ptds`, which the driver knows as `cuMemcpy3DPeer` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy3DPeer_v7000_ptds = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY3D_PEER_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuMemcpy3DWithAttributesAsync`, which the driver knows as
+/// `cuMemcpy3DWithAttributesAsync` at version 13020. Since CUDA 13.2.
 pub type PFN_cuMemcpy3DWithAttributesAsync_v13020 = Option<
     unsafe extern "C" fn(
         op: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
@@ -3087,7 +3479,8 @@ pub type PFN_cuMemcpy3DWithAttributesAsync_v13020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuMemcpy3DWithAttributesAsync_ptsz`, which the driver knows as
+/// `cuMemcpy3DWithAttributesAsync` at version 13020. Since CUDA 13.2.
 pub type PFN_cuMemcpy3DWithAttributesAsync_v13020_ptsz = Option<
     unsafe extern "C" fn(
         op: *mut CUDA_MEMCPY3D_BATCH_OP_v1,
@@ -3096,17 +3489,20 @@ pub type PFN_cuMemcpy3DWithAttributesAsync_v13020_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy3D_v2`, which the driver knows as `cuMemcpy3D` at version 3020. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy3D_v3020 = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY3D_v2) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy3D_v2_ptds`, which the driver knows as `cuMemcpy3D` at version 7000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy3D_v7000_ptds = Option<
     unsafe extern "C" fn(pCopy: *const CUDA_MEMCPY3D_v2) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAsync`, which the driver knows as `cuMemcpyAsync` at version 4000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAsync_v4000 = Option<
     unsafe extern "C" fn(
         dst: CUdeviceptr_v2,
@@ -3116,7 +3512,8 @@ pub type PFN_cuMemcpyAsync_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAsync_ptsz`, which the driver knows as `cuMemcpyAsync` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dst: CUdeviceptr_v2,
@@ -3126,7 +3523,8 @@ pub type PFN_cuMemcpyAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAtoA_v2`, which the driver knows as `cuMemcpyAtoA` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAtoA_v3020 = Option<
     unsafe extern "C" fn(
         dstArray: CUarray,
@@ -3137,7 +3535,8 @@ pub type PFN_cuMemcpyAtoA_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAtoA_v2_ptds`, which the driver knows as `cuMemcpyAtoA` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAtoA_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstArray: CUarray,
@@ -3148,7 +3547,8 @@ pub type PFN_cuMemcpyAtoA_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAtoD_v2`, which the driver knows as `cuMemcpyAtoD` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAtoD_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3158,7 +3558,8 @@ pub type PFN_cuMemcpyAtoD_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAtoD_v2_ptds`, which the driver knows as `cuMemcpyAtoD` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAtoD_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3168,7 +3569,8 @@ pub type PFN_cuMemcpyAtoD_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAtoHAsync_v2`, which the driver knows as `cuMemcpyAtoHAsync` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAtoHAsync_v3020 = Option<
     unsafe extern "C" fn(
         dstHost: *mut c_void,
@@ -3179,7 +3581,8 @@ pub type PFN_cuMemcpyAtoHAsync_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAtoHAsync_v2_ptsz`, which the driver knows as `cuMemcpyAtoHAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAtoHAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstHost: *mut c_void,
@@ -3190,7 +3593,8 @@ pub type PFN_cuMemcpyAtoHAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAtoH_v2`, which the driver knows as `cuMemcpyAtoH` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAtoH_v3020 = Option<
     unsafe extern "C" fn(
         dstHost: *mut c_void,
@@ -3200,7 +3604,8 @@ pub type PFN_cuMemcpyAtoH_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyAtoH_v2_ptds`, which the driver knows as `cuMemcpyAtoH` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyAtoH_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstHost: *mut c_void,
@@ -3210,7 +3615,8 @@ pub type PFN_cuMemcpyAtoH_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuMemcpyBatchAsync`, which the driver knows as `cuMemcpyBatchAsync` at version
+/// 12080. Since CUDA 12.8.
 pub type PFN_cuMemcpyBatchAsync_v12080 = Option<
     unsafe extern "C" fn(
         dsts: *mut CUdeviceptr_v2,
@@ -3225,7 +3631,8 @@ pub type PFN_cuMemcpyBatchAsync_v12080 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuMemcpyBatchAsync_ptsz`, which the driver knows as `cuMemcpyBatchAsync` at
+/// version 12080. Since CUDA 12.8.
 pub type PFN_cuMemcpyBatchAsync_v12080_ptsz = Option<
     unsafe extern "C" fn(
         dsts: *mut CUdeviceptr_v2,
@@ -3240,7 +3647,8 @@ pub type PFN_cuMemcpyBatchAsync_v12080_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemcpyBatchAsync_v2`, which the driver knows as `cuMemcpyBatchAsync` at
+/// version 13000. Since CUDA 13.0.
 pub type PFN_cuMemcpyBatchAsync_v13000 = Option<
     unsafe extern "C" fn(
         dsts: *mut CUdeviceptr_v2,
@@ -3254,7 +3662,8 @@ pub type PFN_cuMemcpyBatchAsync_v13000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.0.
+/// A pointer to `cuMemcpyBatchAsync_v2_ptsz`, which the driver knows as `cuMemcpyBatchAsync` at
+/// version 13000. Since CUDA 13.0.
 pub type PFN_cuMemcpyBatchAsync_v13000_ptsz = Option<
     unsafe extern "C" fn(
         dsts: *mut CUdeviceptr_v2,
@@ -3268,7 +3677,8 @@ pub type PFN_cuMemcpyBatchAsync_v13000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoA_v2`, which the driver knows as `cuMemcpyDtoA` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoA_v3020 = Option<
     unsafe extern "C" fn(
         dstArray: CUarray,
@@ -3278,7 +3688,8 @@ pub type PFN_cuMemcpyDtoA_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoA_v2_ptds`, which the driver knows as `cuMemcpyDtoA` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoA_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstArray: CUarray,
@@ -3288,7 +3699,8 @@ pub type PFN_cuMemcpyDtoA_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoDAsync_v2`, which the driver knows as `cuMemcpyDtoDAsync` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoDAsync_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3298,7 +3710,8 @@ pub type PFN_cuMemcpyDtoDAsync_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoDAsync_v2_ptsz`, which the driver knows as `cuMemcpyDtoDAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoDAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3308,7 +3721,8 @@ pub type PFN_cuMemcpyDtoDAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoD_v2`, which the driver knows as `cuMemcpyDtoD` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoD_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3317,7 +3731,8 @@ pub type PFN_cuMemcpyDtoD_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoD_v2_ptds`, which the driver knows as `cuMemcpyDtoD` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoD_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3326,7 +3741,8 @@ pub type PFN_cuMemcpyDtoD_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoHAsync_v2`, which the driver knows as `cuMemcpyDtoHAsync` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoHAsync_v3020 = Option<
     unsafe extern "C" fn(
         dstHost: *mut c_void,
@@ -3336,7 +3752,8 @@ pub type PFN_cuMemcpyDtoHAsync_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoHAsync_v2_ptsz`, which the driver knows as `cuMemcpyDtoHAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoHAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstHost: *mut c_void,
@@ -3346,7 +3763,8 @@ pub type PFN_cuMemcpyDtoHAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoH_v2`, which the driver knows as `cuMemcpyDtoH` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoH_v3020 = Option<
     unsafe extern "C" fn(
         dstHost: *mut c_void,
@@ -3355,7 +3773,8 @@ pub type PFN_cuMemcpyDtoH_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyDtoH_v2_ptds`, which the driver knows as `cuMemcpyDtoH` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyDtoH_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstHost: *mut c_void,
@@ -3364,7 +3783,8 @@ pub type PFN_cuMemcpyDtoH_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyHtoAAsync_v2`, which the driver knows as `cuMemcpyHtoAAsync` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyHtoAAsync_v3020 = Option<
     unsafe extern "C" fn(
         dstArray: CUarray,
@@ -3375,7 +3795,8 @@ pub type PFN_cuMemcpyHtoAAsync_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyHtoAAsync_v2_ptsz`, which the driver knows as `cuMemcpyHtoAAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyHtoAAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstArray: CUarray,
@@ -3386,7 +3807,8 @@ pub type PFN_cuMemcpyHtoAAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyHtoA_v2`, which the driver knows as `cuMemcpyHtoA` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyHtoA_v3020 = Option<
     unsafe extern "C" fn(
         dstArray: CUarray,
@@ -3396,7 +3818,8 @@ pub type PFN_cuMemcpyHtoA_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyHtoA_v2_ptds`, which the driver knows as `cuMemcpyHtoA` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyHtoA_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstArray: CUarray,
@@ -3406,7 +3829,8 @@ pub type PFN_cuMemcpyHtoA_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyHtoDAsync_v2`, which the driver knows as `cuMemcpyHtoDAsync` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyHtoDAsync_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3416,7 +3840,8 @@ pub type PFN_cuMemcpyHtoDAsync_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyHtoDAsync_v2_ptsz`, which the driver knows as `cuMemcpyHtoDAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyHtoDAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3426,7 +3851,8 @@ pub type PFN_cuMemcpyHtoDAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyHtoD_v2`, which the driver knows as `cuMemcpyHtoD` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyHtoD_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3435,7 +3861,8 @@ pub type PFN_cuMemcpyHtoD_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyHtoD_v2_ptds`, which the driver knows as `cuMemcpyHtoD` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyHtoD_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3444,7 +3871,8 @@ pub type PFN_cuMemcpyHtoD_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyPeerAsync`, which the driver knows as `cuMemcpyPeerAsync` at version
+/// 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyPeerAsync_v4000 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3456,7 +3884,8 @@ pub type PFN_cuMemcpyPeerAsync_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyPeerAsync_ptsz`, which the driver knows as `cuMemcpyPeerAsync` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyPeerAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3468,7 +3897,8 @@ pub type PFN_cuMemcpyPeerAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyPeer`, which the driver knows as `cuMemcpyPeer` at version 4000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyPeer_v4000 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3479,7 +3909,8 @@ pub type PFN_cuMemcpyPeer_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpyPeer_ptds`, which the driver knows as `cuMemcpyPeer` at version 7000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemcpyPeer_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3490,7 +3921,8 @@ pub type PFN_cuMemcpyPeer_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuMemcpyWithAttributesAsync`, which the driver knows as
+/// `cuMemcpyWithAttributesAsync` at version 13020. Since CUDA 13.2.
 pub type PFN_cuMemcpyWithAttributesAsync_v13020 = Option<
     unsafe extern "C" fn(
         dst: CUdeviceptr_v2,
@@ -3501,7 +3933,8 @@ pub type PFN_cuMemcpyWithAttributesAsync_v13020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuMemcpyWithAttributesAsync_ptsz`, which the driver knows as
+/// `cuMemcpyWithAttributesAsync` at version 13020. Since CUDA 13.2.
 pub type PFN_cuMemcpyWithAttributesAsync_v13020_ptsz = Option<
     unsafe extern "C" fn(
         dst: CUdeviceptr_v2,
@@ -3512,7 +3945,8 @@ pub type PFN_cuMemcpyWithAttributesAsync_v13020_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy`, which the driver knows as `cuMemcpy` at version 4000. Since CUDA
+/// 11.7 or earlier.
 pub type PFN_cuMemcpy_v4000 = Option<
     unsafe extern "C" fn(
         dst: CUdeviceptr_v2,
@@ -3521,7 +3955,8 @@ pub type PFN_cuMemcpy_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemcpy_ptds`, which the driver knows as `cuMemcpy` at version 7000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemcpy_v7000_ptds = Option<
     unsafe extern "C" fn(
         dst: CUdeviceptr_v2,
@@ -3530,7 +3965,8 @@ pub type PFN_cuMemcpy_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD16Async`, which the driver knows as `cuMemsetD16Async` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD16Async_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3540,7 +3976,8 @@ pub type PFN_cuMemsetD16Async_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD16Async_ptsz`, which the driver knows as `cuMemsetD16Async` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD16Async_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3550,17 +3987,20 @@ pub type PFN_cuMemsetD16Async_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD16_v2`, which the driver knows as `cuMemsetD16` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD16_v3020 = Option<
     unsafe extern "C" fn(dstDevice: CUdeviceptr_v2, us: u16, N: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD16_v2_ptds`, which the driver knows as `cuMemsetD16` at version 7000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD16_v7000_ptds = Option<
     unsafe extern "C" fn(dstDevice: CUdeviceptr_v2, us: u16, N: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D16Async`, which the driver knows as `cuMemsetD2D16Async` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D16Async_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3572,7 +4012,8 @@ pub type PFN_cuMemsetD2D16Async_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D16Async_ptsz`, which the driver knows as `cuMemsetD2D16Async` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D16Async_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3584,7 +4025,8 @@ pub type PFN_cuMemsetD2D16Async_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D16_v2`, which the driver knows as `cuMemsetD2D16` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D16_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3595,7 +4037,8 @@ pub type PFN_cuMemsetD2D16_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D16_v2_ptds`, which the driver knows as `cuMemsetD2D16` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D16_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3606,7 +4049,8 @@ pub type PFN_cuMemsetD2D16_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D32Async`, which the driver knows as `cuMemsetD2D32Async` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D32Async_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3618,7 +4062,8 @@ pub type PFN_cuMemsetD2D32Async_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D32Async_ptsz`, which the driver knows as `cuMemsetD2D32Async` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D32Async_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3630,7 +4075,8 @@ pub type PFN_cuMemsetD2D32Async_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D32_v2`, which the driver knows as `cuMemsetD2D32` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D32_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3641,7 +4087,8 @@ pub type PFN_cuMemsetD2D32_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D32_v2_ptds`, which the driver knows as `cuMemsetD2D32` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D32_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3652,7 +4099,8 @@ pub type PFN_cuMemsetD2D32_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D8Async`, which the driver knows as `cuMemsetD2D8Async` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D8Async_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3664,7 +4112,8 @@ pub type PFN_cuMemsetD2D8Async_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D8Async_ptsz`, which the driver knows as `cuMemsetD2D8Async` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D8Async_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3676,7 +4125,8 @@ pub type PFN_cuMemsetD2D8Async_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D8_v2`, which the driver knows as `cuMemsetD2D8` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D8_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3687,7 +4137,8 @@ pub type PFN_cuMemsetD2D8_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD2D8_v2_ptds`, which the driver knows as `cuMemsetD2D8` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD2D8_v7000_ptds = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3698,7 +4149,8 @@ pub type PFN_cuMemsetD2D8_v7000_ptds = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD32Async`, which the driver knows as `cuMemsetD32Async` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD32Async_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3708,7 +4160,8 @@ pub type PFN_cuMemsetD32Async_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD32Async_ptsz`, which the driver knows as `cuMemsetD32Async` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD32Async_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3718,17 +4171,20 @@ pub type PFN_cuMemsetD32Async_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD32_v2`, which the driver knows as `cuMemsetD32` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD32_v3020 = Option<
     unsafe extern "C" fn(dstDevice: CUdeviceptr_v2, ui: u32, N: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD32_v2_ptds`, which the driver knows as `cuMemsetD32` at version 7000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD32_v7000_ptds = Option<
     unsafe extern "C" fn(dstDevice: CUdeviceptr_v2, ui: u32, N: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD8Async`, which the driver knows as `cuMemsetD8Async` at version 3020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD8Async_v3020 = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3738,7 +4194,8 @@ pub type PFN_cuMemsetD8Async_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD8Async_ptsz`, which the driver knows as `cuMemsetD8Async` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD8Async_v7000_ptsz = Option<
     unsafe extern "C" fn(
         dstDevice: CUdeviceptr_v2,
@@ -3748,17 +4205,20 @@ pub type PFN_cuMemsetD8Async_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD8_v2`, which the driver knows as `cuMemsetD8` at version 3020. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD8_v3020 = Option<
     unsafe extern "C" fn(dstDevice: CUdeviceptr_v2, uc: u8, N: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMemsetD8_v2_ptds`, which the driver knows as `cuMemsetD8` at version 7000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuMemsetD8_v7000_ptds = Option<
     unsafe extern "C" fn(dstDevice: CUdeviceptr_v2, uc: u8, N: usize) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMipmappedArrayCreate`, which the driver knows as `cuMipmappedArrayCreate` at
+/// version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMipmappedArrayCreate_v5000 = Option<
     unsafe extern "C" fn(
         pHandle: *mut CUmipmappedArray,
@@ -3767,12 +4227,14 @@ pub type PFN_cuMipmappedArrayCreate_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMipmappedArrayDestroy`, which the driver knows as `cuMipmappedArrayDestroy`
+/// at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMipmappedArrayDestroy_v5000 = Option<
     unsafe extern "C" fn(hMipmappedArray: CUmipmappedArray) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMipmappedArrayGetLevel`, which the driver knows as
+/// `cuMipmappedArrayGetLevel` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuMipmappedArrayGetLevel_v5000 = Option<
     unsafe extern "C" fn(
         pLevelArray: *mut CUarray,
@@ -3781,7 +4243,8 @@ pub type PFN_cuMipmappedArrayGetLevel_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMipmappedArrayGetMemoryRequirements`, which the driver knows as
+/// `cuMipmappedArrayGetMemoryRequirements` at version 11060. Since CUDA 11.7 or earlier.
 pub type PFN_cuMipmappedArrayGetMemoryRequirements_v11060 = Option<
     unsafe extern "C" fn(
         memoryRequirements: *mut CUDA_ARRAY_MEMORY_REQUIREMENTS_v1,
@@ -3790,7 +4253,8 @@ pub type PFN_cuMipmappedArrayGetMemoryRequirements_v11060 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuMipmappedArrayGetSparseProperties`, which the driver knows as
+/// `cuMipmappedArrayGetSparseProperties` at version 11010. Since CUDA 11.7 or earlier.
 pub type PFN_cuMipmappedArrayGetSparseProperties_v11010 = Option<
     unsafe extern "C" fn(
         sparseProperties: *mut CUDA_ARRAY_SPARSE_PROPERTIES_v1,
@@ -3798,7 +4262,8 @@ pub type PFN_cuMipmappedArrayGetSparseProperties_v11010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuModuleEnumerateFunctions`, which the driver knows as
+/// `cuModuleEnumerateFunctions` at version 12040. Since CUDA 12.4.
 pub type PFN_cuModuleEnumerateFunctions_v12040 = Option<
     unsafe extern "C" fn(
         functions: *mut CUfunction,
@@ -3807,12 +4272,14 @@ pub type PFN_cuModuleEnumerateFunctions_v12040 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuModuleGetFunctionCount`, which the driver knows as
+/// `cuModuleGetFunctionCount` at version 12040. Since CUDA 12.4.
 pub type PFN_cuModuleGetFunctionCount_v12040 = Option<
     unsafe extern "C" fn(count: *mut u32, hmod: CUmodule) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleGetFunction`, which the driver knows as `cuModuleGetFunction` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleGetFunction_v2000 = Option<
     unsafe extern "C" fn(
         hfunc: *mut CUfunction,
@@ -3821,7 +4288,8 @@ pub type PFN_cuModuleGetFunction_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleGetGlobal_v2`, which the driver knows as `cuModuleGetGlobal` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleGetGlobal_v3020 = Option<
     unsafe extern "C" fn(
         dptr: *mut CUdeviceptr_v2,
@@ -3831,12 +4299,14 @@ pub type PFN_cuModuleGetGlobal_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleGetLoadingMode`, which the driver knows as `cuModuleGetLoadingMode` at
+/// version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleGetLoadingMode_v11070 = Option<
     unsafe extern "C" fn(mode: *mut CUmoduleLoadingMode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleGetSurfRef`, which the driver knows as `cuModuleGetSurfRef` at version
+/// 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleGetSurfRef_v3000 = Option<
     unsafe extern "C" fn(
         pSurfRef: *mut CUsurfref,
@@ -3845,7 +4315,8 @@ pub type PFN_cuModuleGetSurfRef_v3000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleGetTexRef`, which the driver knows as `cuModuleGetTexRef` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleGetTexRef_v2000 = Option<
     unsafe extern "C" fn(
         pTexRef: *mut CUtexref,
@@ -3854,7 +4325,8 @@ pub type PFN_cuModuleGetTexRef_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleLoadDataEx`, which the driver knows as `cuModuleLoadDataEx` at version
+/// 2010. Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleLoadDataEx_v2010 = Option<
     unsafe extern "C" fn(
         module: *mut CUmodule,
@@ -3865,27 +4337,32 @@ pub type PFN_cuModuleLoadDataEx_v2010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleLoadData`, which the driver knows as `cuModuleLoadData` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleLoadData_v2000 = Option<
     unsafe extern "C" fn(module: *mut CUmodule, image: *const c_void) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleLoadFatBinary`, which the driver knows as `cuModuleLoadFatBinary` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleLoadFatBinary_v2000 = Option<
     unsafe extern "C" fn(module: *mut CUmodule, fatCubin: *const c_void) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleLoad`, which the driver knows as `cuModuleLoad` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuModuleLoad_v2000 = Option<
     unsafe extern "C" fn(module: *mut CUmodule, fname: *const c_char) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuModuleUnload`, which the driver knows as `cuModuleUnload` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuModuleUnload_v2000 = Option<
     unsafe extern "C" fn(hmod: CUmodule) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuMulticastAddDevice`, which the driver knows as `cuMulticastAddDevice` at
+/// version 12010. Since CUDA 12.1.
 pub type PFN_cuMulticastAddDevice_v12010 = Option<
     unsafe extern "C" fn(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3893,7 +4370,8 @@ pub type PFN_cuMulticastAddDevice_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuMulticastBindAddr`, which the driver knows as `cuMulticastBindAddr` at
+/// version 12010. Since CUDA 12.1.
 pub type PFN_cuMulticastBindAddr_v12010 = Option<
     unsafe extern "C" fn(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3904,7 +4382,8 @@ pub type PFN_cuMulticastBindAddr_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuMulticastBindAddr_v2`, which the driver knows as `cuMulticastBindAddr` at
+/// version 13010. Since CUDA 13.1.
 pub type PFN_cuMulticastBindAddr_v13010 = Option<
     unsafe extern "C" fn(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3916,7 +4395,8 @@ pub type PFN_cuMulticastBindAddr_v13010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuMulticastBindMem`, which the driver knows as `cuMulticastBindMem` at version
+/// 12010. Since CUDA 12.1.
 pub type PFN_cuMulticastBindMem_v12010 = Option<
     unsafe extern "C" fn(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3928,7 +4408,8 @@ pub type PFN_cuMulticastBindMem_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuMulticastBindMem_v2`, which the driver knows as `cuMulticastBindMem` at
+/// version 13010. Since CUDA 13.1.
 pub type PFN_cuMulticastBindMem_v13010 = Option<
     unsafe extern "C" fn(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3941,7 +4422,8 @@ pub type PFN_cuMulticastBindMem_v13010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuMulticastCreate`, which the driver knows as `cuMulticastCreate` at version
+/// 12010. Since CUDA 12.1.
 pub type PFN_cuMulticastCreate_v12010 = Option<
     unsafe extern "C" fn(
         mcHandle: *mut CUmemGenericAllocationHandle,
@@ -3949,7 +4431,8 @@ pub type PFN_cuMulticastCreate_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuMulticastGetGranularity`, which the driver knows as
+/// `cuMulticastGetGranularity` at version 12010. Since CUDA 12.1.
 pub type PFN_cuMulticastGetGranularity_v12010 = Option<
     unsafe extern "C" fn(
         granularity: *mut usize,
@@ -3958,7 +4441,8 @@ pub type PFN_cuMulticastGetGranularity_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.1.
+/// A pointer to `cuMulticastUnbind`, which the driver knows as `cuMulticastUnbind` at version
+/// 12010. Since CUDA 12.1.
 pub type PFN_cuMulticastUnbind_v12010 = Option<
     unsafe extern "C" fn(
         mcHandle: CUmemGenericAllocationHandle,
@@ -3968,7 +4452,8 @@ pub type PFN_cuMulticastUnbind_v12010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuOccupancyAvailableDynamicSMemPerBlock`, which the driver knows as
+/// `cuOccupancyAvailableDynamicSMemPerBlock` at version 10020. Since CUDA 11.7 or earlier.
 pub type PFN_cuOccupancyAvailableDynamicSMemPerBlock_v10020 = Option<
     unsafe extern "C" fn(
         dynamicSmemSize: *mut usize,
@@ -3978,7 +4463,9 @@ pub type PFN_cuOccupancyAvailableDynamicSMemPerBlock_v10020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags`, which the driver knows
+/// as `cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags` at version 7000. Since CUDA 11.7
+/// or earlier.
 pub type PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000 = Option<
     unsafe extern "C" fn(
         numBlocks: *mut i32,
@@ -3989,7 +4476,8 @@ pub type PFN_cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags_v7000 = Option
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuOccupancyMaxActiveBlocksPerMultiprocessor`, which the driver knows as
+/// `cuOccupancyMaxActiveBlocksPerMultiprocessor` at version 6050. Since CUDA 11.7 or earlier.
 pub type PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor_v6050 = Option<
     unsafe extern "C" fn(
         numBlocks: *mut i32,
@@ -3999,7 +4487,8 @@ pub type PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor_v6050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.8.
+/// A pointer to `cuOccupancyMaxActiveClusters`, which the driver knows as
+/// `cuOccupancyMaxActiveClusters` at version 11070. Since CUDA 11.8.
 pub type PFN_cuOccupancyMaxActiveClusters_v11070 = Option<
     unsafe extern "C" fn(
         numClusters: *mut i32,
@@ -4008,7 +4497,8 @@ pub type PFN_cuOccupancyMaxActiveClusters_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuOccupancyMaxPotentialBlockSizeWithFlags`, which the driver knows as
+/// `cuOccupancyMaxPotentialBlockSizeWithFlags` at version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuOccupancyMaxPotentialBlockSizeWithFlags_v7000 = Option<
     unsafe extern "C" fn(
         minGridSize: *mut i32,
@@ -4021,7 +4511,8 @@ pub type PFN_cuOccupancyMaxPotentialBlockSizeWithFlags_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuOccupancyMaxPotentialBlockSize`, which the driver knows as
+/// `cuOccupancyMaxPotentialBlockSize` at version 6050. Since CUDA 11.7 or earlier.
 pub type PFN_cuOccupancyMaxPotentialBlockSize_v6050 = Option<
     unsafe extern "C" fn(
         minGridSize: *mut i32,
@@ -4033,7 +4524,8 @@ pub type PFN_cuOccupancyMaxPotentialBlockSize_v6050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.8.
+/// A pointer to `cuOccupancyMaxPotentialClusterSize`, which the driver knows as
+/// `cuOccupancyMaxPotentialClusterSize` at version 11070. Since CUDA 11.8.
 pub type PFN_cuOccupancyMaxPotentialClusterSize_v11070 = Option<
     unsafe extern "C" fn(
         clusterSize: *mut i32,
@@ -4042,27 +4534,32 @@ pub type PFN_cuOccupancyMaxPotentialClusterSize_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuParamSetSize`, which the driver knows as `cuParamSetSize` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuParamSetSize_v2000 = Option<
     unsafe extern "C" fn(hfunc: CUfunction, numbytes: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuParamSetTexRef`, which the driver knows as `cuParamSetTexRef` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuParamSetTexRef_v2000 = Option<
     unsafe extern "C" fn(hfunc: CUfunction, texunit: i32, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuParamSetf`, which the driver knows as `cuParamSetf` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuParamSetf_v2000 = Option<
     unsafe extern "C" fn(hfunc: CUfunction, offset: i32, value: f32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuParamSeti`, which the driver knows as `cuParamSeti` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuParamSeti_v2000 = Option<
     unsafe extern "C" fn(hfunc: CUfunction, offset: i32, value: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuParamSetv`, which the driver knows as `cuParamSetv` at version 2000. Since
+/// CUDA 11.7 or earlier.
 pub type PFN_cuParamSetv_v2000 = Option<
     unsafe extern "C" fn(
         hfunc: CUfunction,
@@ -4072,7 +4569,8 @@ pub type PFN_cuParamSetv_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuPointerGetAttribute`, which the driver knows as `cuPointerGetAttribute` at
+/// version 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuPointerGetAttribute_v4000 = Option<
     unsafe extern "C" fn(
         data: *mut c_void,
@@ -4081,7 +4579,8 @@ pub type PFN_cuPointerGetAttribute_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuPointerGetAttributes`, which the driver knows as `cuPointerGetAttributes` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuPointerGetAttributes_v7000 = Option<
     unsafe extern "C" fn(
         numAttributes: u32,
@@ -4091,7 +4590,8 @@ pub type PFN_cuPointerGetAttributes_v7000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuPointerSetAttribute`, which the driver knows as `cuPointerSetAttribute` at
+/// version 6000. Since CUDA 11.7 or earlier.
 pub type PFN_cuPointerSetAttribute_v6000 = Option<
     unsafe extern "C" fn(
         value: *const c_void,
@@ -4100,7 +4600,8 @@ pub type PFN_cuPointerSetAttribute_v6000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuSignalExternalSemaphoresAsync`, which the driver knows as
+/// `cuSignalExternalSemaphoresAsync` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuSignalExternalSemaphoresAsync_v10000 = Option<
     unsafe extern "C" fn(
         extSemArray: *const CUexternalSemaphore,
@@ -4110,7 +4611,8 @@ pub type PFN_cuSignalExternalSemaphoresAsync_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuSignalExternalSemaphoresAsync_ptsz`, which the driver knows as
+/// `cuSignalExternalSemaphoresAsync` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuSignalExternalSemaphoresAsync_v10000_ptsz = Option<
     unsafe extern "C" fn(
         extSemArray: *const CUexternalSemaphore,
@@ -4120,7 +4622,8 @@ pub type PFN_cuSignalExternalSemaphoresAsync_v10000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamAddCallback`, which the driver knows as `cuStreamAddCallback` at
+/// version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamAddCallback_v5000 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4130,7 +4633,8 @@ pub type PFN_cuStreamAddCallback_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamAddCallback_ptsz`, which the driver knows as `cuStreamAddCallback` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamAddCallback_v7000_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4140,7 +4644,8 @@ pub type PFN_cuStreamAddCallback_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamAttachMemAsync`, which the driver knows as `cuStreamAttachMemAsync` at
+/// version 6000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamAttachMemAsync_v6000 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4150,7 +4655,8 @@ pub type PFN_cuStreamAttachMemAsync_v6000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamAttachMemAsync_ptsz`, which the driver knows as
+/// `cuStreamAttachMemAsync` at version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamAttachMemAsync_v7000_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4160,7 +4666,8 @@ pub type PFN_cuStreamAttachMemAsync_v7000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamBatchMemOp_v2`, which the driver knows as `cuStreamBatchMemOp` at
+/// version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamBatchMemOp_v11070 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4170,7 +4677,8 @@ pub type PFN_cuStreamBatchMemOp_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamBatchMemOp_v2_ptsz`, which the driver knows as `cuStreamBatchMemOp` at
+/// version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamBatchMemOp_v11070_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4180,7 +4688,8 @@ pub type PFN_cuStreamBatchMemOp_v11070_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamBatchMemOp`, which the driver knows as `cuStreamBatchMemOp` at version
+/// 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamBatchMemOp_v8000 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4190,7 +4699,8 @@ pub type PFN_cuStreamBatchMemOp_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamBatchMemOp_ptsz`, which the driver knows as `cuStreamBatchMemOp` at
+/// version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamBatchMemOp_v8000_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4200,7 +4710,8 @@ pub type PFN_cuStreamBatchMemOp_v8000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuStreamBeginCaptureToCig`, which the driver knows as
+/// `cuStreamBeginCaptureToCig` at version 13010. Since CUDA 13.2.
 pub type PFN_cuStreamBeginCaptureToCig_v13010 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4208,7 +4719,8 @@ pub type PFN_cuStreamBeginCaptureToCig_v13010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuStreamBeginCaptureToCig_ptsz`, which the driver knows as
+/// `cuStreamBeginCaptureToCig` at version 13010. Since CUDA 13.2.
 pub type PFN_cuStreamBeginCaptureToCig_v13010_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4216,7 +4728,8 @@ pub type PFN_cuStreamBeginCaptureToCig_v13010_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuStreamBeginCaptureToGraph`, which the driver knows as
+/// `cuStreamBeginCaptureToGraph` at version 12030. Since CUDA 12.3.
 pub type PFN_cuStreamBeginCaptureToGraph_v12030 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4228,7 +4741,8 @@ pub type PFN_cuStreamBeginCaptureToGraph_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuStreamBeginCaptureToGraph_ptsz`, which the driver knows as
+/// `cuStreamBeginCaptureToGraph` at version 12030. Since CUDA 12.3.
 pub type PFN_cuStreamBeginCaptureToGraph_v12030_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4240,27 +4754,32 @@ pub type PFN_cuStreamBeginCaptureToGraph_v12030_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamBeginCapture`, which the driver knows as `cuStreamBeginCapture` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamBeginCapture_v10000 = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamBeginCapture_ptsz`, which the driver knows as `cuStreamBeginCapture`
+/// at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamBeginCapture_v10000_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamBeginCapture_v2`, which the driver knows as `cuStreamBeginCapture` at
+/// version 10010. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamBeginCapture_v10010 = Option<
     unsafe extern "C" fn(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamBeginCapture_v2_ptsz`, which the driver knows as
+/// `cuStreamBeginCapture` at version 10010. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamBeginCapture_v10010_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream, mode: CUstreamCaptureMode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuStreamBeginRecaptureToGraph`, which the driver knows as
+/// `cuStreamBeginRecaptureToGraph` at version 13030. Since CUDA 13.3.
 pub type PFN_cuStreamBeginRecaptureToGraph_v13030 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4271,7 +4790,8 @@ pub type PFN_cuStreamBeginRecaptureToGraph_v13030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.3.
+/// A pointer to `cuStreamBeginRecaptureToGraph_ptsz`, which the driver knows as
+/// `cuStreamBeginRecaptureToGraph` at version 13030. Since CUDA 13.3.
 pub type PFN_cuStreamBeginRecaptureToGraph_v13030_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4282,52 +4802,62 @@ pub type PFN_cuStreamBeginRecaptureToGraph_v13030_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamCopyAttributes`, which the driver knows as `cuStreamCopyAttributes` at
+/// version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamCopyAttributes_v11000 = Option<
     unsafe extern "C" fn(dstStream: CUstream, srcStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamCopyAttributes_ptsz`, which the driver knows as
+/// `cuStreamCopyAttributes` at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamCopyAttributes_v11000_ptsz = Option<
     unsafe extern "C" fn(dst: CUstream, src: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamCreateWithPriority`, which the driver knows as
+/// `cuStreamCreateWithPriority` at version 5050. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamCreateWithPriority_v5050 = Option<
     unsafe extern "C" fn(phStream: *mut CUstream, flags: u32, priority: i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamCreate`, which the driver knows as `cuStreamCreate` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamCreate_v2000 = Option<
     unsafe extern "C" fn(phStream: *mut CUstream, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamDestroy_v2`, which the driver knows as `cuStreamDestroy` at version
+/// 4000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamDestroy_v4000 = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuStreamEndCaptureToCig`, which the driver knows as `cuStreamEndCaptureToCig`
+/// at version 13010. Since CUDA 13.2.
 pub type PFN_cuStreamEndCaptureToCig_v13010 = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.2.
+/// A pointer to `cuStreamEndCaptureToCig_ptsz`, which the driver knows as
+/// `cuStreamEndCaptureToCig` at version 13010. Since CUDA 13.2.
 pub type PFN_cuStreamEndCaptureToCig_v13010_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamEndCapture`, which the driver knows as `cuStreamEndCapture` at version
+/// 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamEndCapture_v10000 = Option<
     unsafe extern "C" fn(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamEndCapture_ptsz`, which the driver knows as `cuStreamEndCapture` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamEndCapture_v10000_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream, phGraph: *mut CUgraph) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetAttribute`, which the driver knows as `cuStreamGetAttribute` at
+/// version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetAttribute_v11000 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4336,7 +4866,8 @@ pub type PFN_cuStreamGetAttribute_v11000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetAttribute_ptsz`, which the driver knows as `cuStreamGetAttribute`
+/// at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetAttribute_v11000_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4345,7 +4876,8 @@ pub type PFN_cuStreamGetAttribute_v11000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetCaptureInfo`, which the driver knows as `cuStreamGetCaptureInfo` at
+/// version 10010. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetCaptureInfo_v10010 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4354,7 +4886,8 @@ pub type PFN_cuStreamGetCaptureInfo_v10010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetCaptureInfo_ptsz`, which the driver knows as
+/// `cuStreamGetCaptureInfo` at version 10010. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetCaptureInfo_v10010_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4363,7 +4896,8 @@ pub type PFN_cuStreamGetCaptureInfo_v10010_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetCaptureInfo_v2`, which the driver knows as `cuStreamGetCaptureInfo`
+/// at version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetCaptureInfo_v11030 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4375,7 +4909,8 @@ pub type PFN_cuStreamGetCaptureInfo_v11030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetCaptureInfo_v2_ptsz`, which the driver knows as
+/// `cuStreamGetCaptureInfo` at version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetCaptureInfo_v11030_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4387,7 +4922,8 @@ pub type PFN_cuStreamGetCaptureInfo_v11030_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuStreamGetCaptureInfo_v3`, which the driver knows as `cuStreamGetCaptureInfo`
+/// at version 12030. Since CUDA 12.3.
 pub type PFN_cuStreamGetCaptureInfo_v12030 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4400,7 +4936,8 @@ pub type PFN_cuStreamGetCaptureInfo_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuStreamGetCaptureInfo_v3_ptsz`, which the driver knows as
+/// `cuStreamGetCaptureInfo` at version 12030. Since CUDA 12.3.
 pub type PFN_cuStreamGetCaptureInfo_v12030_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4413,7 +4950,8 @@ pub type PFN_cuStreamGetCaptureInfo_v12030_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.5.
+/// A pointer to `cuStreamGetCtx_v2`, which the driver knows as `cuStreamGetCtx` at version
+/// 12050. Since CUDA 12.5.
 pub type PFN_cuStreamGetCtx_v12050 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4422,7 +4960,8 @@ pub type PFN_cuStreamGetCtx_v12050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.5.
+/// A pointer to `cuStreamGetCtx_v2_ptsz`, which the driver knows as `cuStreamGetCtx` at version
+/// 12050. Since CUDA 12.5.
 pub type PFN_cuStreamGetCtx_v12050_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4431,17 +4970,20 @@ pub type PFN_cuStreamGetCtx_v12050_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetCtx`, which the driver knows as `cuStreamGetCtx` at version 9020.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetCtx_v9020 = Option<
     unsafe extern "C" fn(hStream: CUstream, pctx: *mut CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetCtx_ptsz`, which the driver knows as `cuStreamGetCtx` at version
+/// 9020. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetCtx_v9020_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream, pctx: *mut CUcontext) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuStreamGetDevResource`, which the driver knows as `cuStreamGetDevResource` at
+/// version 13010. Since CUDA 13.1.
 pub type PFN_cuStreamGetDevResource_v13010 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4450,7 +4992,8 @@ pub type PFN_cuStreamGetDevResource_v13010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.1.
+/// A pointer to `cuStreamGetDevResource_ptsz`, which the driver knows as
+/// `cuStreamGetDevResource` at version 13010. Since CUDA 13.1.
 pub type PFN_cuStreamGetDevResource_v13010_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4459,52 +5002,62 @@ pub type PFN_cuStreamGetDevResource_v13010_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuStreamGetDevice`, which the driver knows as `cuStreamGetDevice` at version
+/// 12080. Since CUDA 12.8.
 pub type PFN_cuStreamGetDevice_v12080 = Option<
     unsafe extern "C" fn(hStream: CUstream, device: *mut CUdevice) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuStreamGetDevice_ptsz`, which the driver knows as `cuStreamGetDevice` at
+/// version 12080. Since CUDA 12.8.
 pub type PFN_cuStreamGetDevice_v12080_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream, device: *mut CUdevice) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetFlags`, which the driver knows as `cuStreamGetFlags` at version
+/// 5050. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetFlags_v5050 = Option<
     unsafe extern "C" fn(hStream: CUstream, flags: *mut u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetFlags_ptsz`, which the driver knows as `cuStreamGetFlags` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetFlags_v7000_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream, flags: *mut u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.4.
+/// A pointer to `cuStreamGetGreenCtx`, which the driver knows as `cuStreamGetGreenCtx` at
+/// version 12040. Since CUDA 12.4.
 pub type PFN_cuStreamGetGreenCtx_v12040 = Option<
     unsafe extern "C" fn(hStream: CUstream, phCtx: *mut CUgreenCtx) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuStreamGetId`, which the driver knows as `cuStreamGetId` at version 12000.
+/// Since CUDA 12.0.
 pub type PFN_cuStreamGetId_v12000 = Option<
     unsafe extern "C" fn(hStream: CUstream, streamId: *mut u64) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuStreamGetId_ptsz`, which the driver knows as `cuStreamGetId` at version
+/// 12000. Since CUDA 12.0.
 pub type PFN_cuStreamGetId_v12000_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream, streamId: *mut u64) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetPriority`, which the driver knows as `cuStreamGetPriority` at
+/// version 5050. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetPriority_v5050 = Option<
     unsafe extern "C" fn(hStream: CUstream, priority: *mut i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamGetPriority_ptsz`, which the driver knows as `cuStreamGetPriority` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamGetPriority_v7000_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream, priority: *mut i32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamIsCapturing`, which the driver knows as `cuStreamIsCapturing` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamIsCapturing_v10000 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4512,7 +5065,8 @@ pub type PFN_cuStreamIsCapturing_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamIsCapturing_ptsz`, which the driver knows as `cuStreamIsCapturing` at
+/// version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamIsCapturing_v10000_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4520,17 +5074,20 @@ pub type PFN_cuStreamIsCapturing_v10000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamQuery`, which the driver knows as `cuStreamQuery` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamQuery_v2000 = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamQuery_ptsz`, which the driver knows as `cuStreamQuery` at version
+/// 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamQuery_v7000_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamSetAttribute`, which the driver knows as `cuStreamSetAttribute` at
+/// version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamSetAttribute_v11000 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4539,7 +5096,8 @@ pub type PFN_cuStreamSetAttribute_v11000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamSetAttribute_ptsz`, which the driver knows as `cuStreamSetAttribute`
+/// at version 11000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamSetAttribute_v11000_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4548,17 +5106,20 @@ pub type PFN_cuStreamSetAttribute_v11000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamSynchronize`, which the driver knows as `cuStreamSynchronize` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamSynchronize_v2000 = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamSynchronize_ptsz`, which the driver knows as `cuStreamSynchronize` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamSynchronize_v7000_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamUpdateCaptureDependencies`, which the driver knows as
+/// `cuStreamUpdateCaptureDependencies` at version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamUpdateCaptureDependencies_v11030 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4568,7 +5129,8 @@ pub type PFN_cuStreamUpdateCaptureDependencies_v11030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamUpdateCaptureDependencies_ptsz`, which the driver knows as
+/// `cuStreamUpdateCaptureDependencies` at version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamUpdateCaptureDependencies_v11030_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4578,7 +5140,8 @@ pub type PFN_cuStreamUpdateCaptureDependencies_v11030_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuStreamUpdateCaptureDependencies_v2`, which the driver knows as
+/// `cuStreamUpdateCaptureDependencies` at version 12030. Since CUDA 12.3.
 pub type PFN_cuStreamUpdateCaptureDependencies_v12030 = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4589,7 +5152,8 @@ pub type PFN_cuStreamUpdateCaptureDependencies_v12030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.3.
+/// A pointer to `cuStreamUpdateCaptureDependencies_v2_ptsz`, which the driver knows as
+/// `cuStreamUpdateCaptureDependencies` at version 12030. Since CUDA 12.3.
 pub type PFN_cuStreamUpdateCaptureDependencies_v12030_ptsz = Option<
     unsafe extern "C" fn(
         hStream: CUstream,
@@ -4600,17 +5164,20 @@ pub type PFN_cuStreamUpdateCaptureDependencies_v12030_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitEvent`, which the driver knows as `cuStreamWaitEvent` at version
+/// 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitEvent_v3020 = Option<
     unsafe extern "C" fn(hStream: CUstream, hEvent: CUevent, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitEvent_ptsz`, which the driver knows as `cuStreamWaitEvent` at
+/// version 7000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitEvent_v7000_ptsz = Option<
     unsafe extern "C" fn(hStream: CUstream, hEvent: CUevent, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitValue32_v2`, which the driver knows as `cuStreamWaitValue32` at
+/// version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitValue32_v11070 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4620,7 +5187,8 @@ pub type PFN_cuStreamWaitValue32_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitValue32_v2_ptsz`, which the driver knows as `cuStreamWaitValue32`
+/// at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitValue32_v11070_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4630,7 +5198,8 @@ pub type PFN_cuStreamWaitValue32_v11070_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitValue32`, which the driver knows as `cuStreamWaitValue32` at
+/// version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitValue32_v8000 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4640,7 +5209,8 @@ pub type PFN_cuStreamWaitValue32_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitValue32_ptsz`, which the driver knows as `cuStreamWaitValue32` at
+/// version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitValue32_v8000_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4650,7 +5220,8 @@ pub type PFN_cuStreamWaitValue32_v8000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitValue64_v2`, which the driver knows as `cuStreamWaitValue64` at
+/// version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitValue64_v11070 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4660,7 +5231,8 @@ pub type PFN_cuStreamWaitValue64_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitValue64_v2_ptsz`, which the driver knows as `cuStreamWaitValue64`
+/// at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitValue64_v11070_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4670,7 +5242,8 @@ pub type PFN_cuStreamWaitValue64_v11070_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitValue64`, which the driver knows as `cuStreamWaitValue64` at
+/// version 9000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitValue64_v9000 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4680,7 +5253,8 @@ pub type PFN_cuStreamWaitValue64_v9000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWaitValue64_ptsz`, which the driver knows as `cuStreamWaitValue64` at
+/// version 9000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWaitValue64_v9000_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4690,7 +5264,8 @@ pub type PFN_cuStreamWaitValue64_v9000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWriteValue32_v2`, which the driver knows as `cuStreamWriteValue32` at
+/// version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWriteValue32_v11070 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4700,7 +5275,8 @@ pub type PFN_cuStreamWriteValue32_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWriteValue32_v2_ptsz`, which the driver knows as
+/// `cuStreamWriteValue32` at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWriteValue32_v11070_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4710,7 +5286,8 @@ pub type PFN_cuStreamWriteValue32_v11070_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWriteValue32`, which the driver knows as `cuStreamWriteValue32` at
+/// version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWriteValue32_v8000 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4720,7 +5297,8 @@ pub type PFN_cuStreamWriteValue32_v8000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWriteValue32_ptsz`, which the driver knows as `cuStreamWriteValue32`
+/// at version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWriteValue32_v8000_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4730,7 +5308,8 @@ pub type PFN_cuStreamWriteValue32_v8000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWriteValue64_v2`, which the driver knows as `cuStreamWriteValue64` at
+/// version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWriteValue64_v11070 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4740,7 +5319,8 @@ pub type PFN_cuStreamWriteValue64_v11070 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWriteValue64_v2_ptsz`, which the driver knows as
+/// `cuStreamWriteValue64` at version 11070. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWriteValue64_v11070_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4750,7 +5330,8 @@ pub type PFN_cuStreamWriteValue64_v11070_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWriteValue64`, which the driver knows as `cuStreamWriteValue64` at
+/// version 9000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWriteValue64_v9000 = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4760,7 +5341,8 @@ pub type PFN_cuStreamWriteValue64_v9000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuStreamWriteValue64_ptsz`, which the driver knows as `cuStreamWriteValue64`
+/// at version 9000. Since CUDA 11.7 or earlier.
 pub type PFN_cuStreamWriteValue64_v9000_ptsz = Option<
     unsafe extern "C" fn(
         stream: CUstream,
@@ -4770,7 +5352,8 @@ pub type PFN_cuStreamWriteValue64_v9000_ptsz = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuSurfObjectCreate`, which the driver knows as `cuSurfObjectCreate` at version
+/// 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuSurfObjectCreate_v5000 = Option<
     unsafe extern "C" fn(
         pSurfObject: *mut CUsurfObject_v1,
@@ -4778,12 +5361,14 @@ pub type PFN_cuSurfObjectCreate_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuSurfObjectDestroy`, which the driver knows as `cuSurfObjectDestroy` at
+/// version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuSurfObjectDestroy_v5000 = Option<
     unsafe extern "C" fn(surfObject: CUsurfObject_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuSurfObjectGetResourceDesc`, which the driver knows as
+/// `cuSurfObjectGetResourceDesc` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuSurfObjectGetResourceDesc_v5000 = Option<
     unsafe extern "C" fn(
         pResDesc: *mut CUDA_RESOURCE_DESC_v1,
@@ -4791,17 +5376,20 @@ pub type PFN_cuSurfObjectGetResourceDesc_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuSurfRefGetArray`, which the driver knows as `cuSurfRefGetArray` at version
+/// 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuSurfRefGetArray_v3000 = Option<
     unsafe extern "C" fn(phArray: *mut CUarray, hSurfRef: CUsurfref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuSurfRefSetArray`, which the driver knows as `cuSurfRefSetArray` at version
+/// 3000. Since CUDA 11.7 or earlier.
 pub type PFN_cuSurfRefSetArray_v3000 = Option<
     unsafe extern "C" fn(hSurfRef: CUsurfref, hArray: CUarray, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.8.
+/// A pointer to `cuTensorMapEncodeIm2colWide`, which the driver knows as
+/// `cuTensorMapEncodeIm2colWide` at version 12080. Since CUDA 12.8.
 pub type PFN_cuTensorMapEncodeIm2colWide_v12080 = Option<
     unsafe extern "C" fn(
         tensorMap: *mut CUtensorMap,
@@ -4823,7 +5411,8 @@ pub type PFN_cuTensorMapEncodeIm2colWide_v12080 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuTensorMapEncodeIm2col`, which the driver knows as `cuTensorMapEncodeIm2col`
+/// at version 12000. Since CUDA 12.0.
 pub type PFN_cuTensorMapEncodeIm2col_v12000 = Option<
     unsafe extern "C" fn(
         tensorMap: *mut CUtensorMap,
@@ -4844,7 +5433,8 @@ pub type PFN_cuTensorMapEncodeIm2col_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuTensorMapEncodeTiled`, which the driver knows as `cuTensorMapEncodeTiled` at
+/// version 12000. Since CUDA 12.0.
 pub type PFN_cuTensorMapEncodeTiled_v12000 = Option<
     unsafe extern "C" fn(
         tensorMap: *mut CUtensorMap,
@@ -4862,7 +5452,8 @@ pub type PFN_cuTensorMapEncodeTiled_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 12.0.
+/// A pointer to `cuTensorMapReplaceAddress`, which the driver knows as
+/// `cuTensorMapReplaceAddress` at version 12000. Since CUDA 12.0.
 pub type PFN_cuTensorMapReplaceAddress_v12000 = Option<
     unsafe extern "C" fn(
         tensorMap: *mut CUtensorMap,
@@ -4870,7 +5461,8 @@ pub type PFN_cuTensorMapReplaceAddress_v12000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 13.5.
+/// A pointer to `cuTensorMapSetAllocationClass`, which the driver knows as
+/// `cuTensorMapSetAllocationClass` at version 13050. Since CUDA 13.5.
 pub type PFN_cuTensorMapSetAllocationClass_v13050 = Option<
     unsafe extern "C" fn(
         tensorMap: *mut CUtensorMap,
@@ -4879,7 +5471,8 @@ pub type PFN_cuTensorMapSetAllocationClass_v13050 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexObjectCreate`, which the driver knows as `cuTexObjectCreate` at version
+/// 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexObjectCreate_v5000 = Option<
     unsafe extern "C" fn(
         pTexObject: *mut CUtexObject_v1,
@@ -4889,12 +5482,14 @@ pub type PFN_cuTexObjectCreate_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexObjectDestroy`, which the driver knows as `cuTexObjectDestroy` at version
+/// 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexObjectDestroy_v5000 = Option<
     unsafe extern "C" fn(texObject: CUtexObject_v1) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexObjectGetResourceDesc`, which the driver knows as
+/// `cuTexObjectGetResourceDesc` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexObjectGetResourceDesc_v5000 = Option<
     unsafe extern "C" fn(
         pResDesc: *mut CUDA_RESOURCE_DESC_v1,
@@ -4902,7 +5497,8 @@ pub type PFN_cuTexObjectGetResourceDesc_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexObjectGetResourceViewDesc`, which the driver knows as
+/// `cuTexObjectGetResourceViewDesc` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexObjectGetResourceViewDesc_v5000 = Option<
     unsafe extern "C" fn(
         pResViewDesc: *mut CUDA_RESOURCE_VIEW_DESC_v1,
@@ -4910,7 +5506,8 @@ pub type PFN_cuTexObjectGetResourceViewDesc_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexObjectGetTextureDesc`, which the driver knows as
+/// `cuTexObjectGetTextureDesc` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexObjectGetTextureDesc_v5000 = Option<
     unsafe extern "C" fn(
         pTexDesc: *mut CUDA_TEXTURE_DESC_v1,
@@ -4918,17 +5515,20 @@ pub type PFN_cuTexObjectGetTextureDesc_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefCreate`, which the driver knows as `cuTexRefCreate` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefCreate_v2000 = Option<
     unsafe extern "C" fn(pTexRef: *mut CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefDestroy`, which the driver knows as `cuTexRefDestroy` at version 2000.
+/// Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefDestroy_v2000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetAddressMode`, which the driver knows as `cuTexRefGetAddressMode` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetAddressMode_v2000 = Option<
     unsafe extern "C" fn(
         pam: *mut CUaddress_mode,
@@ -4937,32 +5537,38 @@ pub type PFN_cuTexRefGetAddressMode_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetAddress_v2`, which the driver knows as `cuTexRefGetAddress` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetAddress_v3020 = Option<
     unsafe extern "C" fn(pdptr: *mut CUdeviceptr_v2, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetArray`, which the driver knows as `cuTexRefGetArray` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetArray_v2000 = Option<
     unsafe extern "C" fn(phArray: *mut CUarray, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetBorderColor`, which the driver knows as `cuTexRefGetBorderColor` at
+/// version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetBorderColor_v8000 = Option<
     unsafe extern "C" fn(pBorderColor: *mut f32, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetFilterMode`, which the driver knows as `cuTexRefGetFilterMode` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetFilterMode_v2000 = Option<
     unsafe extern "C" fn(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetFlags`, which the driver knows as `cuTexRefGetFlags` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetFlags_v2000 = Option<
     unsafe extern "C" fn(pFlags: *mut u32, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetFormat`, which the driver knows as `cuTexRefGetFormat` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetFormat_v2000 = Option<
     unsafe extern "C" fn(
         pFormat: *mut CUarray_format,
@@ -4971,22 +5577,26 @@ pub type PFN_cuTexRefGetFormat_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetMaxAnisotropy`, which the driver knows as
+/// `cuTexRefGetMaxAnisotropy` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetMaxAnisotropy_v5000 = Option<
     unsafe extern "C" fn(pmaxAniso: *mut i32, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetMipmapFilterMode`, which the driver knows as
+/// `cuTexRefGetMipmapFilterMode` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetMipmapFilterMode_v5000 = Option<
     unsafe extern "C" fn(pfm: *mut CUfilter_mode, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetMipmapLevelBias`, which the driver knows as
+/// `cuTexRefGetMipmapLevelBias` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetMipmapLevelBias_v5000 = Option<
     unsafe extern "C" fn(pbias: *mut f32, hTexRef: CUtexref) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetMipmapLevelClamp`, which the driver knows as
+/// `cuTexRefGetMipmapLevelClamp` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetMipmapLevelClamp_v5000 = Option<
     unsafe extern "C" fn(
         pminMipmapLevelClamp: *mut f32,
@@ -4995,7 +5605,8 @@ pub type PFN_cuTexRefGetMipmapLevelClamp_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefGetMipmappedArray`, which the driver knows as
+/// `cuTexRefGetMipmappedArray` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefGetMipmappedArray_v5000 = Option<
     unsafe extern "C" fn(
         phMipmappedArray: *mut CUmipmappedArray,
@@ -5003,7 +5614,8 @@ pub type PFN_cuTexRefGetMipmappedArray_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetAddress2D_v3`, which the driver knows as `cuTexRefSetAddress2D` at
+/// version 4010. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetAddress2D_v4010 = Option<
     unsafe extern "C" fn(
         hTexRef: CUtexref,
@@ -5013,12 +5625,14 @@ pub type PFN_cuTexRefSetAddress2D_v4010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetAddressMode`, which the driver knows as `cuTexRefSetAddressMode` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetAddressMode_v2000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref, dim: i32, am: CUaddress_mode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetAddress_v2`, which the driver knows as `cuTexRefSetAddress` at
+/// version 3020. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetAddress_v3020 = Option<
     unsafe extern "C" fn(
         ByteOffset: *mut usize,
@@ -5028,27 +5642,32 @@ pub type PFN_cuTexRefSetAddress_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetArray`, which the driver knows as `cuTexRefSetArray` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetArray_v2000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref, hArray: CUarray, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetBorderColor`, which the driver knows as `cuTexRefSetBorderColor` at
+/// version 8000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetBorderColor_v8000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref, pBorderColor: *mut f32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetFilterMode`, which the driver knows as `cuTexRefSetFilterMode` at
+/// version 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetFilterMode_v2000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetFlags`, which the driver knows as `cuTexRefSetFlags` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetFlags_v2000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref, Flags: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetFormat`, which the driver knows as `cuTexRefSetFormat` at version
+/// 2000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetFormat_v2000 = Option<
     unsafe extern "C" fn(
         hTexRef: CUtexref,
@@ -5057,22 +5676,26 @@ pub type PFN_cuTexRefSetFormat_v2000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetMaxAnisotropy`, which the driver knows as
+/// `cuTexRefSetMaxAnisotropy` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetMaxAnisotropy_v5000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref, maxAniso: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetMipmapFilterMode`, which the driver knows as
+/// `cuTexRefSetMipmapFilterMode` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetMipmapFilterMode_v5000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref, fm: CUfilter_mode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetMipmapLevelBias`, which the driver knows as
+/// `cuTexRefSetMipmapLevelBias` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetMipmapLevelBias_v5000 = Option<
     unsafe extern "C" fn(hTexRef: CUtexref, bias: f32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetMipmapLevelClamp`, which the driver knows as
+/// `cuTexRefSetMipmapLevelClamp` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetMipmapLevelClamp_v5000 = Option<
     unsafe extern "C" fn(
         hTexRef: CUtexref,
@@ -5081,7 +5704,8 @@ pub type PFN_cuTexRefSetMipmapLevelClamp_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuTexRefSetMipmappedArray`, which the driver knows as
+/// `cuTexRefSetMipmappedArray` at version 5000. Since CUDA 11.7 or earlier.
 pub type PFN_cuTexRefSetMipmappedArray_v5000 = Option<
     unsafe extern "C" fn(
         hTexRef: CUtexref,
@@ -5090,12 +5714,14 @@ pub type PFN_cuTexRefSetMipmappedArray_v5000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuThreadExchangeStreamCaptureMode`, which the driver knows as
+/// `cuThreadExchangeStreamCaptureMode` at version 10010. Since CUDA 11.7 or earlier.
 pub type PFN_cuThreadExchangeStreamCaptureMode_v10010 = Option<
     unsafe extern "C" fn(mode: *mut CUstreamCaptureMode) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuUserObjectCreate`, which the driver knows as `cuUserObjectCreate` at version
+/// 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuUserObjectCreate_v11030 = Option<
     unsafe extern "C" fn(
         object_out: *mut CUuserObject,
@@ -5106,17 +5732,20 @@ pub type PFN_cuUserObjectCreate_v11030 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuUserObjectRelease`, which the driver knows as `cuUserObjectRelease` at
+/// version 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuUserObjectRelease_v11030 = Option<
     unsafe extern "C" fn(object: CUuserObject, count: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuUserObjectRetain`, which the driver knows as `cuUserObjectRetain` at version
+/// 11030. Since CUDA 11.7 or earlier.
 pub type PFN_cuUserObjectRetain_v11030 = Option<
     unsafe extern "C" fn(object: CUuserObject, count: u32) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuWaitExternalSemaphoresAsync`, which the driver knows as
+/// `cuWaitExternalSemaphoresAsync` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuWaitExternalSemaphoresAsync_v10000 = Option<
     unsafe extern "C" fn(
         extSemArray: *const CUexternalSemaphore,
@@ -5126,7 +5755,8 @@ pub type PFN_cuWaitExternalSemaphoresAsync_v10000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier.
+/// A pointer to `cuWaitExternalSemaphoresAsync_ptsz`, which the driver knows as
+/// `cuWaitExternalSemaphoresAsync` at version 10000. Since CUDA 11.7 or earlier.
 pub type PFN_cuWaitExternalSemaphoresAsync_v10000_ptsz = Option<
     unsafe extern "C" fn(
         extSemArray: *const CUexternalSemaphore,

@@ -3,7 +3,8 @@
 use ::core::ffi::c_char;
 use crate::{CUoutput_mode, CUresult};
 
-/// A pointer to an entry point. Since CUDA 11.8 or earlier.
+/// A pointer to `cuProfilerInitialize`, which the driver knows as `cuProfilerInitialize` at
+/// version 4000. Since CUDA 11.8 or earlier.
 pub type PFN_cuProfilerInitialize_v4000 = Option<
     unsafe extern "C" fn(
         configFile: *const c_char,
@@ -12,8 +13,10 @@ pub type PFN_cuProfilerInitialize_v4000 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.8 or earlier.
+/// A pointer to `cuProfilerStart`, which the driver knows as `cuProfilerStart` at version 4000.
+/// Since CUDA 11.8 or earlier.
 pub type PFN_cuProfilerStart_v4000 = Option<unsafe extern "C" fn() -> CUresult>;
 
-/// A pointer to an entry point. Since CUDA 11.8 or earlier.
+/// A pointer to `cuProfilerStop`, which the driver knows as `cuProfilerStop` at version 4000.
+/// Since CUDA 11.8 or earlier.
 pub type PFN_cuProfilerStop_v4000 = Option<unsafe extern "C" fn() -> CUresult>;

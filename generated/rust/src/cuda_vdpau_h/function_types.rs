@@ -5,7 +5,9 @@ use crate::{
     VdpOutputSurface, VdpVideoSurface,
 };
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `vdpau`.
+/// A pointer to `cuGraphicsVDPAURegisterOutputSurface`, which the driver knows as
+/// `cuGraphicsVDPAURegisterOutputSurface` at version 3010. Since CUDA 11.7 or earlier, with the
+/// feature `vdpau`.
 pub type PFN_cuGraphicsVDPAURegisterOutputSurface_v3010 = Option<
     unsafe extern "C" fn(
         pCudaResource: *mut CUgraphicsResource,
@@ -14,7 +16,9 @@ pub type PFN_cuGraphicsVDPAURegisterOutputSurface_v3010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `vdpau`.
+/// A pointer to `cuGraphicsVDPAURegisterVideoSurface`, which the driver knows as
+/// `cuGraphicsVDPAURegisterVideoSurface` at version 3010. Since CUDA 11.7 or earlier, with the
+/// feature `vdpau`.
 pub type PFN_cuGraphicsVDPAURegisterVideoSurface_v3010 = Option<
     unsafe extern "C" fn(
         pCudaResource: *mut CUgraphicsResource,
@@ -23,7 +27,8 @@ pub type PFN_cuGraphicsVDPAURegisterVideoSurface_v3010 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `vdpau`.
+/// A pointer to `cuVDPAUCtxCreate_v2`, which the driver knows as `cuVDPAUCtxCreate` at version
+/// 3020. Since CUDA 11.7 or earlier, with the feature `vdpau`.
 pub type PFN_cuVDPAUCtxCreate_v3020 = Option<
     unsafe extern "C" fn(
         pCtx: *mut CUcontext,
@@ -34,7 +39,8 @@ pub type PFN_cuVDPAUCtxCreate_v3020 = Option<
     ) -> CUresult,
 >;
 
-/// A pointer to an entry point. Since CUDA 11.7 or earlier, with the feature `vdpau`.
+/// A pointer to `cuVDPAUGetDevice`, which the driver knows as `cuVDPAUGetDevice` at version
+/// 3010. Since CUDA 11.7 or earlier, with the feature `vdpau`.
 pub type PFN_cuVDPAUGetDevice_v3010 = Option<
     unsafe extern "C" fn(
         pDevice: *mut CUdevice_v1,

@@ -7,14 +7,16 @@ use super::dialect::Binding;
 use super::source::Doc;
 use super::symbol_table::first_release;
 use crate::model::{
-    Api, Constant, Direction, Extent, Function, FunctionType, Origin, Parameter, PerThread,
-    PointerUse, RecordKind, TypeDef, TypeKind,
+    Api, Constant, Direction, EntryPoint, Extent, Function, FunctionType, Origin, Parameter,
+    PerThread, PointerUse, RecordKind, TypeDef, TypeKind,
 };
 
 pub struct Docs<'a> {
     api: &'a Api,
     /// By symbol: each plain name that means it, with the majors under which it does.
     plain_names: BTreeMap<&'a str, BTreeMap<&'a str, Vec<u32>>>,
+    /// By `PFN_` typedef: the symbol that has this type, and its entry point.
+    entry_points: BTreeMap<&'a str, (&'a str, &'a EntryPoint)>,
 }
 
 impl<'a> Docs<'a> {
@@ -26,7 +28,20 @@ impl<'a> Docs<'a> {
                 names.entry(plain.name.as_str()).or_default().push(major);
             }
         }
-        Self { api, plain_names }
+        let mut entry_points = BTreeMap::new();
+        for function in api.functions.values() {
+            let twin = match &function.per_thread {
+                Some(PerThread::Twin { symbol, entry_point }) => Some((symbol, entry_point)),
+                _ => None,
+            };
+            for (symbol, entry) in
+                twin.into_iter().chain([(&function.symbol, &function.entry_point)])
+            {
+                entry_points
+                    .extend(entry.iter().map(|entry| (&*entry.typedef, (&**symbol, entry))));
+            }
+        }
+        Self { api, plain_names, entry_points }
     }
 
     pub fn function(&self, binding: &Binding) -> Doc {
@@ -117,7 +132,13 @@ impl<'a> Docs<'a> {
     }
 
     pub fn function_type(&self, function_type: &FunctionType) -> Doc {
-        Doc::new(&format!("A pointer to an entry point. {}", self.history(&function_type.origin)))
+        let what = match self.entry_points.get(function_type.name.as_str()) {
+            Some((symbol, EntryPoint { base_name, version, .. })) => {
+                format!("`{symbol}`, which the driver knows as `{base_name}` at version {version}")
+            }
+            None => "an entry point that the headers do not declare".into(),
+        };
+        Doc::new(&format!("A pointer to {what}. {}", self.history(&function_type.origin)))
     }
 
     fn history(&self, origin: &Origin) -> String {

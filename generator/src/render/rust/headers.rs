@@ -13,7 +13,7 @@ use super::items::{Scope, names};
 use super::source::Doc;
 use super::{Sources, libraries, results};
 use crate::error::Result;
-use crate::model::{Api, Constant, FunctionType, Origin, TypeDef, TypeKind};
+use crate::model::{Api, Constant, FunctionType, Origin, Type, TypeDef, TypeKind};
 
 /// What the root needs in order to declare a header's module.
 pub struct HeaderModule {
@@ -197,7 +197,8 @@ impl<'a> Writer<'a> {
         };
         let macros = self.enum_macros.get(definition.name.as_str()).map_or(&[][..], Vec::as_slice);
         let enumeration = scope.enumeration(definition, values, macros);
-        let is_result = |library: &&_| results::enum_of(self.api, library) == Some(definition);
+        let is_result =
+            |library: &&_| results::is_result(self.api, library, &Type::named(&definition.name));
         match libraries::in_use(self.api).find(is_result) {
             Some(library) => {
                 let impls = results::impls(self.api, library, definition, values);

@@ -13,8 +13,9 @@ pub fn enum_of<'a>(api: &'a Api, library: &Library) -> Option<&'a TypeDef> {
     Scope::new(api, "").enum_behind(&Type::named(&library.result))
 }
 
-pub fn is_result(api: &Api, library: &Library, ty: &Type) -> bool {
-    enum_of(api, library).is_some_and(|result| api.definition(ty) == Some(result))
+pub fn is_result<'a>(api: &'a Api, library: &Library, ty: &Type) -> bool {
+    let name = |definition: &'a TypeDef| &definition.name;
+    enum_of(api, library).is_some_and(|result| api.definition(ty).map(name) == Some(&result.name))
 }
 
 /// Stands after the enum's definition.

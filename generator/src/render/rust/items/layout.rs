@@ -40,8 +40,16 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn of(api: &'a Api, record: &'a Record) -> Self {
-        let (mut fields, accessed): (Vec<_>, Vec<_>) =
-            members(api, record).into_iter().partition(|member| can_be_field(api, record, member));
+        let members = members(api, record);
+        let is_packed = members.iter().any(|member| member.align > record.align);
+        // Rust packs all fields alike, and lets no packed type hold one with `repr(align)`.
+        let can_be_field = |member: &Member| {
+            member.field.bits.is_none()
+                && member.overlays.is_none()
+                && member.bytes.start.is_multiple_of(member.align.min(record.align).max(1))
+                && !(is_packed && has_repr_align(api, &member.field.ty))
+        };
+        let (mut fields, accessed): (Vec<_>, Vec<_>) = members.into_iter().partition(can_be_field);
         fields.sort_by_key(|member| member.bytes.start);
 
         let natural_align = fields.iter().map(|member| member.align).max().unwrap_or(1);
@@ -104,18 +112,6 @@ fn members<'a>(api: &'a Api, record: &'a Record) -> Vec<Member<'a>> {
         Member { field, name, bytes, align, overlays }
     };
     placed.into_iter().zip(names).map(member).collect()
-}
-
-/// Rust packs all fields alike, and lets no packed type hold one with `repr(align)`.
-fn can_be_field(api: &Api, record: &Record, member: &Member) -> bool {
-    let is_packed = || {
-        let mut aligns = record.fields.iter().filter_map(|field| api.layout(&field.ty));
-        aligns.any(|(_, align)| align > record.align)
-    };
-    member.field.bits.is_none()
-        && member.overlays.is_none()
-        && member.bytes.start.is_multiple_of(member.align.min(record.align).max(1))
-        && !(has_repr_align(api, &member.field.ty) && is_packed())
 }
 
 fn has_repr_align(api: &Api, ty: &Type) -> bool {

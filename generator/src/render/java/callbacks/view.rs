@@ -45,7 +45,7 @@ impl<'a> View<'a> {
         let result = Primitive::of(api, &signature.returns);
         let returns = result.map_or("void", Primitive::keyword);
         let parameters: Vec<_> = (signature.parameters.iter())
-            .filter_map(|it| Some((it, Primitive::of(api, &it.ty)?, text::identifier(&it.name))))
+            .filter_map(|it| Some((it, Primitive::of(api, &it.ty)?, variable(&it.name))))
             .collect();
 
         let annotated = |java: &str, ty| match native_type(java, ty) {
@@ -100,6 +100,11 @@ impl<'a> View<'a> {
                 .collect(),
         }
     }
+}
+
+/// The templates call what a callback throws `thrown`.
+fn variable(name: &str) -> String {
+    if name == "thrown" { "thrown_".into() } else { text::identifier(name) }
 }
 
 fn ffi_type(api: &Api, ty: &Type) -> String {

@@ -50,11 +50,15 @@ class PublishedJarTest {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
                 Class<?> loaded = findLoadedClass(name);
-                return loaded != null ? loaded : name.startsWith(PACKAGE) ? findClass(name) : super.loadClass(name, resolve);
+                if (loaded != null) {
+                    return loaded;
+                }
+                return name.startsWith(PACKAGE) ? findClass(name) : super.loadClass(name, resolve);
             }
         };
         try (var zip = new ZipFile(jar.toFile())) {
-            for (String entry : zip.stream().map(ZipEntry::getName).filter(it -> it.matches("org/.*\\.class")).toList()) {
+            Stream<String> entries = zip.stream().map(ZipEntry::getName);
+            for (String entry : entries.filter(it -> it.matches("org/.*\\.class")).toList()) {
                 Class<?> type = loader.loadClass(entry.replace(".class", "").replace('/', '.'));
                 if (Modifier.isPublic(type.getModifiers())
                         && (Struct.class.isAssignableFrom(type) || StructBuffer.class.isAssignableFrom(type))) {
@@ -80,9 +84,9 @@ class PublishedJarTest {
         int compared = 0;
         for (Class<?> type : published) {
             for (Method old : Stream.of(type.getDeclaredMethods()).filter(it -> isAccessor(it)).toList()) {
-                Class<?>[] parameters = Stream.of(old.getParameterTypes()).map(it -> ours(it)).toArray(Class<?>[]::new);
+                Class<?>[] types = Stream.of(old.getParameterTypes()).map(it -> ours(it)).toArray(Class<?>[]::new);
                 Effect before = effect(old);
-                Effect now = effect(ours(type).getMethod(old.getName(), parameters));
+                Effect now = effect(ours(type).getMethod(old.getName(), types));
                 if (!now.seen.equals(before.seen) || !now.written.entrySet().containsAll(before.written.entrySet())) {
                     differing.add(label(old));
                 } else if (!now.written.equals(before.written)) {
@@ -143,9 +147,11 @@ class PublishedJarTest {
         Class<?>[] types = method.getParameterTypes();
         Object[] arguments = new Object[types.length];
         for (int at = 0; at < types.length; at++) {
-            boolean isFirst = at == (isStatic ? 1 : 0);
-            boolean mayBeIndex = isFirst && types[at] == int.class;
-            arguments[at] = isStatic && at == 0 ? (Object) STRUCT : mayBeIndex ? (Object) 1 : argument(types[at], at, seen);
+            boolean mayBeIndex = at == (isStatic ? 1 : 0) && types[at] == int.class;
+            arguments[at] = mayBeIndex ? (Object) 1 : argument(types[at], at, seen);
+        }
+        if (isStatic) {
+            arguments[0] = STRUCT;
         }
         try {
             seen.add(describe(method.invoke(isStatic ? null : wrap(method.getDeclaringClass(), STRUCT), arguments)));

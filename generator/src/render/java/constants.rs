@@ -8,7 +8,7 @@ use super::lwjgl::Lwjgl;
 use super::primitive::Primitive;
 use super::surface::class_of;
 use super::text::{code, identifier, string_literal};
-use crate::model::{Api, Constant, Lifespan, TypeKind, Value};
+use crate::model::{Api, Constant, Lifespan, Type, TypeKind, Value};
 
 #[derive(Serialize)]
 pub struct Section {
@@ -27,6 +27,11 @@ struct Field {
 
 /// A section for each enum of the class, then its macros, then LWJGL's own spellings.
 pub fn sections(api: &Api, lwjgl: &Lwjgl, class: &str) -> Vec<Section> {
+    let typedefs = typedefs(api);
+    let known_as = |ty: String| typedefs.get(ty.as_str()).map_or(ty, |name| (*name).to_owned());
+    let field = |constant: &Constant, value: &Value| {
+        field(api, constant, &known_as(constant.ty.to_string()), value)
+    };
     let mut rest: BTreeMap<_, _> = (api.constants.iter())
         .filter(|(_, constant)| class_of(api, &constant.origin) == Some(class))
         .collect();
@@ -39,17 +44,17 @@ pub fn sections(api: &Api, lwjgl: &Lwjgl, class: &str) -> Vec<Section> {
                 Some(_) => format!("The value that {} had in LWJGL's module.", code(&like.name)),
                 None => format!("LWJGL's name for {}.", code(&like.name)),
             };
-            let field = field(api, like, pinned.as_ref().unwrap_or(api.value(like)));
+            let field = field(like, pinned.as_ref().unwrap_or(api.value(like)));
             Some(Field { doc, name: name.clone(), ..field })
         })
         .collect();
 
-    let plain = |constant: &Constant| field(api, constant, api.value(constant));
+    let plain = |constant: &Constant| field(constant, api.value(constant));
     let mut sections = Vec::new();
     for definition in api.types.values() {
         if let TypeKind::Enum(values) = &definition.kind {
             let fields = values.enumerators.iter().filter_map(|name| rest.remove(name)).map(plain);
-            let title = format!("enum {}", definition.name);
+            let title = known_as(definition.name.clone());
             sections.push(Section { title, fields: fields.collect() });
         }
     }
@@ -58,6 +63,21 @@ pub fn sections(api: &Api, lwjgl: &Lwjgl, class: &str) -> Vec<Section> {
     sections.push(Section { title: "Names that only LWJGL had".into(), fields: extras });
     sections.retain(|section| !section.fields.is_empty());
     sections
+}
+
+/// For each enum's tag, the typedef that signatures use: the shortest.
+fn typedefs(api: &Api) -> BTreeMap<&str, &str> {
+    let mut typedefs = BTreeMap::new();
+    for alias in api.types.values() {
+        if let TypeKind::Alias(targets) = &alias.kind
+            && let Type::Named(tag) = targets.newest()
+            && api.types.get(tag).is_some_and(|tag| matches!(tag.kind, TypeKind::Enum(_)))
+        {
+            let known = typedefs.entry(tag.as_str()).or_insert(alias.name.as_str());
+            *known = std::cmp::min_by_key(*known, alias.name.as_str(), |name| name.len());
+        }
+    }
+    typedefs
 }
 
 /// The text of a `@deprecated` tag, if the item needs one.
@@ -69,22 +89,24 @@ pub fn deprecation(lifespan: &Lifespan) -> Option<String> {
     }
 }
 
-fn field(api: &Api, constant: &Constant, value: &Value) -> Field {
+/// The Java type of a constant, and the text of `value` in that type.
+pub(super) fn literal(api: &Api, constant: &Constant, value: &Value) -> (&'static str, String) {
     let primitive = Primitive::of(api, &constant.ty).unwrap_or(Primitive::Long);
-    let (ty, value) = match value {
+    match value {
         Value::Text(text) => ("String", string_literal(text)),
         Value::Float(number) if primitive == Primitive::Float => {
             ("float", float(*number, "Float", &format!("{:?}f", *number as f32)))
         }
         Value::Float(number) => ("double", float(*number, "Double", &format!("{number:?}"))),
         Value::Int(number) => (primitive.keyword(), integer(*number, primitive)),
-    };
+    }
+}
+
+/// `c_type` is how users know the constant's type.
+fn field(api: &Api, constant: &Constant, c_type: &str, value: &Value) -> Field {
+    let (ty, value) = literal(api, constant, value);
     Field {
-        doc: format!(
-            "Of type {}; since CUDA {}.",
-            code(&constant.ty.to_string()),
-            api.since(&constant.origin)
-        ),
+        doc: format!("Of type {}; since CUDA {}.", code(c_type), api.since(&constant.origin)),
         deprecation: deprecation(&constant.origin.lifespan),
         ty,
         name: identifier(&constant.name),

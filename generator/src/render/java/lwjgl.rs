@@ -20,7 +20,18 @@ pub(super) struct Functions {
     pub major: u32,
     pub meaning: BTreeMap<String, String>,
     pub overloads: BTreeMap<String, Vec<BTreeMap<String, Shape>>>,
-    pub nullable: BTreeMap<String, Vec<String>>,
+    pub nullable: Parameters,
+    pub counted: Parameters,
+}
+
+/// Names of parameters, by symbol.
+#[derive(Deserialize)]
+pub(super) struct Parameters(BTreeMap<String, Vec<String>>);
+
+impl Parameters {
+    pub fn contains(&self, symbol: &str, parameter: &str) -> bool {
+        self.0.get(symbol).is_some_and(|names| names.iter().any(|name| name == parameter))
+    }
 }
 
 /// How an overload takes one parameter.
@@ -32,6 +43,8 @@ pub(super) enum Shape {
     PointerBuffer,
     /// Of the struct that the parameter points to.
     Buffer,
+    #[serde(rename = "boolean")]
+    Boolean,
     #[serde(rename = "value")]
     Value,
 }
@@ -59,17 +72,16 @@ impl Lwjgl {
 
     /// The entries that match nothing. They are no error, since a manifest may pin fewer releases.
     pub fn unused(&self, api: &Api) -> Vec<String> {
-        let Functions { meaning, overloads, nullable, .. } = &self.functions;
+        let Functions { meaning, overloads, nullable, counted, .. } = &self.functions;
         let meanings = meaning.iter().filter(|(name, symbol)| {
             !api.plain_names.contains_key(*name) || !api.functions.contains_key(*symbol)
         });
         let reshaped = overloads.iter().flat_map(|(symbol, overloads)| {
             overloads.iter().flat_map(BTreeMap::keys).map(move |name| (symbol, name))
         });
-        let nulled = nullable
-            .iter()
+        let listed = (nullable.0.iter().chain(&counted.0))
             .flat_map(|(symbol, names)| names.iter().map(move |name| (symbol, name)));
-        let parameters = reshaped.chain(nulled).filter(|(symbol, name)| {
+        let parameters = reshaped.chain(listed).filter(|(symbol, name)| {
             let function = api.functions.get(*symbol);
             !function.is_some_and(|f| f.signature.parameters.iter().any(|p| p.name == **name))
         });

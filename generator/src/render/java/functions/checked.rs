@@ -16,15 +16,16 @@ struct Overload<'a> {
 pub fn method(context: &Context<'_>, call: &Call<'_>, slots: &[Slot<'_>]) -> Method {
     let overload = Overload { context, slots };
     let name = &call.function.name;
+    let raw = if raw::is_needed(context.api, call) { format!("n{name}") } else { name.clone() };
     let mut returns = Declared::new("", call.returns.keyword());
     let mut statement = Statement {
-        open: format!("{}n{name}(", call.returns.statement_prefix()),
+        open: format!("{}{raw}(", call.returns.statement_prefix()),
         arguments: slots.iter().map(|slot| overload.passed(slot)).collect(),
         close: ");".into(),
     };
     if raw::returns_text(context.api, call) {
         returns = Declared { is_nullable: true, ..Declared::new("", "String") };
-        (statement.open, statement.close) = (format!("return memUTF8Safe(n{name}("), "));".into());
+        (statement.open, statement.close) = (format!("return memUTF8Safe({raw}("), "));".into());
     }
 
     // A buffer that holds a count is checked before the count is read.
@@ -50,6 +51,7 @@ pub fn java_type(slot: &Slot<'_>) -> Option<String> {
         Carrier::LengthOf(_) => return None,
         Carrier::Value => slot.argument.keyword().to_owned(),
         Carrier::Buffer(element) => element.buffer().to_owned(),
+        Carrier::Boolean => "boolean".to_owned(),
         Carrier::Text => "CharSequence".to_owned(),
         Carrier::Struct(class) => class.name.clone(),
         Carrier::StructBuffer(class) => format!("{}.Buffer", class.name),
@@ -72,6 +74,7 @@ impl<'a> Overload<'a> {
         let name = &slot.argument.name;
         match slot.carrier {
             Carrier::Value => name.clone(),
+            Carrier::Boolean => format!("{name} ? 1 : 0"),
             Carrier::Text => format!("{name}UTF8"),
             Carrier::LengthOf(source) => {
                 let source = &self.slots[source];
@@ -97,7 +100,7 @@ impl<'a> Overload<'a> {
         let is_read = direction != Direction::Out;
         let mut checks = Vec::new();
         match slot.carrier {
-            Carrier::Value | Carrier::LengthOf(_) => return checks,
+            Carrier::Value | Carrier::Boolean | Carrier::LengthOf(_) => return checks,
             Carrier::Buffer(_) => return vec![self.buffer_check(slot, direction)],
             Carrier::Text | Carrier::Callback(_) => {}
             Carrier::Struct(class) => {

@@ -43,7 +43,9 @@ fn facts(api: &Api, function: &Function, method: &Method) -> Vec<String> {
     }
 
     let parameters = function.signature.parameters.iter();
-    let parameters: Vec<_> = parameters.map(|p| javadoc(&p.ty.c_declaration(&p.name))).collect();
+    let mut parameters: Vec<_> =
+        parameters.map(|p| javadoc(&p.ty.c_declaration(&p.name))).collect();
+    parameters.extend(parameters.is_empty().then(|| "void".to_owned()));
     let open = javadoc(&function.signature.returns.c_declaration(&format!("{}(", function.symbol)));
     let prototype = layout::list(&format!("<pre>{open}"), &parameters, ");</pre>", 7);
     lines.push(String::new());

@@ -175,13 +175,14 @@ impl Context<'_> {
     /// Every form of `function`, documented as `name`. The raw form, if it has one, comes last.
     fn methods(&self, name: &str, function: &Function) -> Vec<Method> {
         let call = Call::new(self.api, self.class.library, function);
-        let mut methods = Vec::new();
+        let overloads = overloads::of(self, &call);
+        let mut methods: Vec<_> =
+            overloads.iter().map(|slots| checked::method(self, &call, slots)).collect();
         if raw::is_needed(self.api, &call) {
-            let overloads = overloads::of(self, &call);
-            methods.extend(overloads.iter().map(|slots| checked::method(self, &call, slots)));
             methods.push(raw::n_form(self, &call));
         } else {
-            methods.push(raw::only_form(self, &call));
+            // With nothing to check or convert, the usual overload reaches the glue itself.
+            methods[0] = raw::only_form(self, &call);
         }
         docs::document(self.api, name, function, &mut methods);
         methods

@@ -29,6 +29,8 @@ pub struct Slot<'a> {
 #[derive(Clone, Copy)]
 pub enum Carrier<'a> {
     Value,
+    /// For an integer that is 0 or 1.
+    Boolean,
     /// No Java parameter: the length of the buffer in this slot.
     LengthOf(usize),
     Buffer(Primitive),
@@ -61,7 +63,7 @@ impl<'a> Slot<'a> {
 pub fn of<'a>(context: &Context<'a>, call: &'a Call<'_>) -> Vec<Vec<Slot<'a>>> {
     let usual = call.arguments.iter().map(|argument| usual_slot(context, call, argument));
     let Some(mut usual) = usual.collect::<Option<Vec<_>>>() else { return Vec::new() };
-    take_counts_from_lengths(&mut usual);
+    take_counts_from_lengths(context, call, &mut usual);
 
     let mut overloads = vec![usual.clone()];
     overloads.extend(with_typed_memory(context, &usual));
@@ -110,18 +112,21 @@ fn usual_slot<'a>(
     } else {
         Carrier::Value
     };
-    let in_lwjgl = context.lwjgl.functions.nullable.get(&call.function.symbol);
     let is_nullable = parameter.pointer.as_ref().is_some_and(|pointer| pointer.nullable)
-        || in_lwjgl.is_some_and(|names| names.contains(&parameter.name));
+        || context.lwjgl.functions.nullable.contains(&call.function.symbol, &parameter.name);
     Some(Slot { argument, carrier, is_nullable })
 }
 
 /// Of several buffers that share a count, the first that cannot be null gives it.
-fn take_counts_from_lengths(slots: &mut [Slot<'_>]) {
+fn take_counts_from_lengths(context: &Context<'_>, call: &Call<'_>, slots: &mut [Slot<'_>]) {
+    let rank = |slot: &Slot<'_>| {
+        let (symbol, name) = (&call.function.symbol, &slot.argument.parameter.name);
+        (!context.lwjgl.functions.counted.contains(symbol, name), slot.is_nullable)
+    };
     for index in 0..slots.len() {
         let name = slots[index].argument.parameter.name.as_str();
         let sharers = slots.iter().enumerate().filter(|(_, slot)| slot.gives_count() == Some(name));
-        let source = sharers.min_by_key(|(_, slot)| slot.is_nullable).map(|(source, _)| source);
+        let source = sharers.min_by_key(|(_, slot)| rank(slot)).map(|(source, _)| source);
         let is_wide = matches!(slots[index].argument.keyword(), "int" | "long");
         if let (Some(source), Carrier::Value, true) = (source, slots[index].carrier, is_wide) {
             slots[index].carrier = Carrier::LengthOf(source);
@@ -155,6 +160,7 @@ fn as_in_lwjgl<'a>(
     let reshape = |slot: &Slot<'a>, shape: Option<&Shape>| {
         let carrier = match (shape, slot.carrier) {
             (Some(Shape::Value), Carrier::LengthOf(_)) => Carrier::Value,
+            (Some(Shape::Boolean), Carrier::Value) => Carrier::Boolean,
             (Some(Shape::Buffer), Carrier::Struct(class)) => Carrier::StructBuffer(class),
             _ if slot.pointer().is_none() => slot.carrier,
             (Some(Shape::ByteBuffer), _) => Carrier::Buffer(Primitive::Byte),

@@ -45,7 +45,7 @@ import org.lwjgl.system.Struct;
  */
 public class CU {
 
-    // enum CUCoredumpGenerationFlags
+    // CUCoredumpGenerationFlags
 
     /** Of type {@code CUCoredumpGenerationFlags}; since CUDA 12.5. */
     public static final int CU_COREDUMP_DEFAULT_FLAGS = 0;
@@ -86,465 +86,465 @@ public class CU {
     /** Of type {@code CUCoredumpGenerationFlags}; since CUDA 12.5. */
     public static final int CU_COREDUMP_LIGHTWEIGHT_FLAGS = 303;
 
-    // enum CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum
+    // CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS
 
-    /** Of type {@code CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE = 0;
 
-    /** Of type {@code CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ = 1;
 
-    /** Of type {@code CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE = 3;
 
-    // enum CUGPUDirectRDMAWritesOrdering_enum
+    // CUGPUDirectRDMAWritesOrdering
 
-    /** Of type {@code CUGPUDirectRDMAWritesOrdering_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGPUDirectRDMAWritesOrdering}; since CUDA 11.7 or earlier. */
     public static final int CU_GPU_DIRECT_RDMA_WRITES_ORDERING_NONE = 0;
 
-    /** Of type {@code CUGPUDirectRDMAWritesOrdering_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGPUDirectRDMAWritesOrdering}; since CUDA 11.7 or earlier. */
     public static final int CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER = 100;
 
-    /** Of type {@code CUGPUDirectRDMAWritesOrdering_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGPUDirectRDMAWritesOrdering}; since CUDA 11.7 or earlier. */
     public static final int CU_GPU_DIRECT_RDMA_WRITES_ORDERING_ALL_DEVICES = 200;
 
-    // enum CUaccessProperty_enum
+    // CUaccessProperty
 
-    /** Of type {@code CUaccessProperty_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUaccessProperty}; since CUDA 11.7 or earlier. */
     public static final int CU_ACCESS_PROPERTY_NORMAL = 0;
 
-    /** Of type {@code CUaccessProperty_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUaccessProperty}; since CUDA 11.7 or earlier. */
     public static final int CU_ACCESS_PROPERTY_STREAMING = 1;
 
-    /** Of type {@code CUaccessProperty_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUaccessProperty}; since CUDA 11.7 or earlier. */
     public static final int CU_ACCESS_PROPERTY_PERSISTING = 2;
 
-    // enum CUaddress_mode_enum
+    // CUaddress_mode
 
-    /** Of type {@code CUaddress_mode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUaddress_mode}; since CUDA 11.7 or earlier. */
     public static final int CU_TR_ADDRESS_MODE_WRAP = 0;
 
-    /** Of type {@code CUaddress_mode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUaddress_mode}; since CUDA 11.7 or earlier. */
     public static final int CU_TR_ADDRESS_MODE_CLAMP = 1;
 
-    /** Of type {@code CUaddress_mode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUaddress_mode}; since CUDA 11.7 or earlier. */
     public static final int CU_TR_ADDRESS_MODE_MIRROR = 2;
 
-    /** Of type {@code CUaddress_mode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUaddress_mode}; since CUDA 11.7 or earlier. */
     public static final int CU_TR_ADDRESS_MODE_BORDER = 3;
 
-    // enum CUarraySparseSubresourceType_enum
+    // CUarraySparseSubresourceType
 
-    /** Of type {@code CUarraySparseSubresourceType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarraySparseSubresourceType}; since CUDA 11.7 or earlier. */
     public static final int CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_SPARSE_LEVEL = 0;
 
-    /** Of type {@code CUarraySparseSubresourceType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarraySparseSubresourceType}; since CUDA 11.7 or earlier. */
     public static final int CU_ARRAY_SPARSE_SUBRESOURCE_TYPE_MIPTAIL = 1;
 
-    // enum CUarray_cubemap_face_enum
+    // CUarray_cubemap_face
 
-    /** Of type {@code CUarray_cubemap_face_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_cubemap_face}; since CUDA 11.7 or earlier. */
     public static final int CU_CUBEMAP_FACE_POSITIVE_X = 0;
 
-    /** Of type {@code CUarray_cubemap_face_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_cubemap_face}; since CUDA 11.7 or earlier. */
     public static final int CU_CUBEMAP_FACE_NEGATIVE_X = 1;
 
-    /** Of type {@code CUarray_cubemap_face_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_cubemap_face}; since CUDA 11.7 or earlier. */
     public static final int CU_CUBEMAP_FACE_POSITIVE_Y = 2;
 
-    /** Of type {@code CUarray_cubemap_face_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_cubemap_face}; since CUDA 11.7 or earlier. */
     public static final int CU_CUBEMAP_FACE_NEGATIVE_Y = 3;
 
-    /** Of type {@code CUarray_cubemap_face_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_cubemap_face}; since CUDA 11.7 or earlier. */
     public static final int CU_CUBEMAP_FACE_POSITIVE_Z = 4;
 
-    /** Of type {@code CUarray_cubemap_face_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_cubemap_face}; since CUDA 11.7 or earlier. */
     public static final int CU_CUBEMAP_FACE_NEGATIVE_Z = 5;
 
-    // enum CUarray_format_enum
+    // CUarray_format
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNSIGNED_INT8 = 1;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNSIGNED_INT16 = 2;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNSIGNED_INT32 = 3;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SIGNED_INT8 = 8;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SIGNED_INT16 = 9;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SIGNED_INT32 = 10;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_HALF = 16;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_FLOAT = 32;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_NV12 = 176;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNORM_INT8X1 = 192;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNORM_INT8X2 = 193;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNORM_INT8X4 = 194;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNORM_INT16X1 = 195;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNORM_INT16X2 = 196;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_UNORM_INT16X4 = 197;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SNORM_INT8X1 = 198;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SNORM_INT8X2 = 199;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SNORM_INT8X4 = 200;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SNORM_INT16X1 = 201;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SNORM_INT16X2 = 202;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_SNORM_INT16X4 = 203;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC1_UNORM = 145;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC1_UNORM_SRGB = 146;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC2_UNORM = 147;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC2_UNORM_SRGB = 148;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC3_UNORM = 149;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC3_UNORM_SRGB = 150;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC4_UNORM = 151;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC4_SNORM = 152;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC5_UNORM = 153;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC5_SNORM = 154;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC6H_UF16 = 155;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC6H_SF16 = 156;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC7_UNORM = 157;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUarray_format}; since CUDA 11.7 or earlier. */
     public static final int CU_AD_FORMAT_BC7_UNORM_SRGB = 158;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_P010 = 159;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_P016 = 161;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_NV16 = 162;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_P210 = 163;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_P216 = 164;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_YUY2 = 165;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_Y210 = 166;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_Y216 = 167;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_AYUV = 168;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_Y410 = 169;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_Y416 = 177;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_Y444_PLANAR8 = 178;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_Y444_PLANAR10 = 179;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.8. */
+    /** Of type {@code CUarray_format}; since CUDA 12.8. */
     public static final int CU_AD_FORMAT_YUV444_8bit_SemiPlanar = 180;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.8. */
+    /** Of type {@code CUarray_format}; since CUDA 12.8. */
     public static final int CU_AD_FORMAT_YUV444_16bit_SemiPlanar = 181;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.8. */
+    /** Of type {@code CUarray_format}; since CUDA 12.8. */
     public static final int CU_AD_FORMAT_UNORM_INT_101010_2 = 80;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT8_PACKED_422 = 81;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT8_PACKED_444 = 82;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT8_SEMIPLANAR_420 = 83;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT16_SEMIPLANAR_420 = 84;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT8_SEMIPLANAR_422 = 85;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT16_SEMIPLANAR_422 = 86;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT8_SEMIPLANAR_444 = 87;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT16_SEMIPLANAR_444 = 88;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT8_PLANAR_420 = 89;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT16_PLANAR_420 = 90;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT8_PLANAR_422 = 91;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT16_PLANAR_422 = 92;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT8_PLANAR_444 = 93;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 13.1. */
+    /** Of type {@code CUarray_format}; since CUDA 13.1. */
     public static final int CU_AD_FORMAT_UINT16_PLANAR_444 = 94;
 
-    /** Of type {@code CUarray_format_enum}; since CUDA 12.5. */
+    /** Of type {@code CUarray_format}; since CUDA 12.5. */
     public static final int CU_AD_FORMAT_MAX = 0x7FFFFFFF;
 
-    // enum CUasyncNotificationType_enum
+    // CUasyncNotificationType
 
-    /** Of type {@code CUasyncNotificationType_enum}; since CUDA 12.4. */
+    /** Of type {@code CUasyncNotificationType}; since CUDA 12.4. */
     public static final int CU_ASYNC_NOTIFICATION_TYPE_OVER_BUDGET = 1;
 
-    // enum CUatomicOperationCapability_enum
+    // CUatomicOperationCapability
 
-    /** Of type {@code CUatomicOperationCapability_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperationCapability}; since CUDA 13.0. */
     public static final int CU_ATOMIC_CAPABILITY_SIGNED = 1;
 
-    /** Of type {@code CUatomicOperationCapability_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperationCapability}; since CUDA 13.0. */
     public static final int CU_ATOMIC_CAPABILITY_UNSIGNED = 2;
 
-    /** Of type {@code CUatomicOperationCapability_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperationCapability}; since CUDA 13.0. */
     public static final int CU_ATOMIC_CAPABILITY_REDUCTION = 4;
 
-    /** Of type {@code CUatomicOperationCapability_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperationCapability}; since CUDA 13.0. */
     public static final int CU_ATOMIC_CAPABILITY_SCALAR_32 = 8;
 
-    /** Of type {@code CUatomicOperationCapability_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperationCapability}; since CUDA 13.0. */
     public static final int CU_ATOMIC_CAPABILITY_SCALAR_64 = 16;
 
-    /** Of type {@code CUatomicOperationCapability_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperationCapability}; since CUDA 13.0. */
     public static final int CU_ATOMIC_CAPABILITY_SCALAR_128 = 32;
 
-    /** Of type {@code CUatomicOperationCapability_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperationCapability}; since CUDA 13.0. */
     public static final int CU_ATOMIC_CAPABILITY_VECTOR_32x4 = 64;
 
-    // enum CUatomicOperation_enum
+    // CUatomicOperation
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_INTEGER_ADD = 0;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_INTEGER_MIN = 1;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_INTEGER_MAX = 2;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_INTEGER_INCREMENT = 3;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_INTEGER_DECREMENT = 4;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_AND = 5;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_OR = 6;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_XOR = 7;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_EXCHANGE = 8;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_CAS = 9;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_FLOAT_ADD = 10;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_FLOAT_MIN = 11;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_FLOAT_MAX = 12;
 
-    /** Of type {@code CUatomicOperation_enum}; since CUDA 13.0. */
+    /** Of type {@code CUatomicOperation}; since CUDA 13.0. */
     public static final int CU_ATOMIC_OPERATION_MAX = 13;
 
-    // enum CUcigDataType_enum
+    // CUcigDataType
 
-    /** Of type {@code CUcigDataType_enum}; since CUDA 12.5. */
+    /** Of type {@code CUcigDataType}; since CUDA 12.5. */
     public static final int CIG_DATA_TYPE_D3D12_COMMAND_QUEUE = 1;
 
-    /** Of type {@code CUcigDataType_enum}; since CUDA 12.9. */
+    /** Of type {@code CUcigDataType}; since CUDA 12.9. */
     public static final int CIG_DATA_TYPE_NV_BLOB = 2;
 
-    // enum CUcliqueType_enum
+    // CUcliqueType
 
-    /** Of type {@code CUcliqueType_enum}; since CUDA 13.4. */
+    /** Of type {@code CUcliqueType}; since CUDA 13.4. */
     public static final int CU_CLIQUE_TYPE_UNICAST_POINTER = 0;
 
-    /** Of type {@code CUcliqueType_enum}; since CUDA 13.4. */
+    /** Of type {@code CUcliqueType}; since CUDA 13.4. */
     public static final int CU_CLIQUE_TYPE_MULTICAST_POINTER = 1;
 
-    /** Of type {@code CUcliqueType_enum}; since CUDA 13.4. */
+    /** Of type {@code CUcliqueType}; since CUDA 13.4. */
     public static final int CU_CLIQUE_TYPE_UNICAST_LOGICAL_ENDPOINT = 2;
 
-    /** Of type {@code CUcliqueType_enum}; since CUDA 13.4. */
+    /** Of type {@code CUcliqueType}; since CUDA 13.4. */
     public static final int CU_CLIQUE_TYPE_MULTICAST_LOGICAL_ENDPOINT = 3;
 
-    // enum CUclusterSchedulingPolicy_enum
+    // CUclusterSchedulingPolicy
 
-    /** Of type {@code CUclusterSchedulingPolicy_enum}; since CUDA 11.8. */
+    /** Of type {@code CUclusterSchedulingPolicy}; since CUDA 11.8. */
     public static final int CU_CLUSTER_SCHEDULING_POLICY_DEFAULT = 0;
 
-    /** Of type {@code CUclusterSchedulingPolicy_enum}; since CUDA 11.8. */
+    /** Of type {@code CUclusterSchedulingPolicy}; since CUDA 11.8. */
     public static final int CU_CLUSTER_SCHEDULING_POLICY_SPREAD = 1;
 
-    /** Of type {@code CUclusterSchedulingPolicy_enum}; since CUDA 11.8. */
+    /** Of type {@code CUclusterSchedulingPolicy}; since CUDA 11.8. */
     public static final int CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING = 2;
 
-    /** Of type {@code CUclusterSchedulingPolicy_enum}; since CUDA 13.4. */
+    /** Of type {@code CUclusterSchedulingPolicy}; since CUDA 13.4. */
     public static final int CU_CLUSTER_SCHEDULING_POLICY_RUBIN_DSMEM_LOCALITY = 3;
 
-    // enum CUcomputemode_enum
+    // CUcomputemode
 
-    /** Of type {@code CUcomputemode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUcomputemode}; since CUDA 11.7 or earlier. */
     public static final int CU_COMPUTEMODE_DEFAULT = 0;
 
-    /** Of type {@code CUcomputemode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUcomputemode}; since CUDA 11.7 or earlier. */
     public static final int CU_COMPUTEMODE_PROHIBITED = 2;
 
-    /** Of type {@code CUcomputemode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUcomputemode}; since CUDA 11.7 or earlier. */
     public static final int CU_COMPUTEMODE_EXCLUSIVE_PROCESS = 3;
 
-    // enum CUcoredumpSettings_enum
+    // CUcoredumpSettings
 
-    /** Of type {@code CUcoredumpSettings_enum}; since CUDA 12.1. */
+    /** Of type {@code CUcoredumpSettings}; since CUDA 12.1. */
     public static final int CU_COREDUMP_ENABLE_ON_EXCEPTION = 1;
 
-    /** Of type {@code CUcoredumpSettings_enum}; since CUDA 12.1. */
+    /** Of type {@code CUcoredumpSettings}; since CUDA 12.1. */
     public static final int CU_COREDUMP_TRIGGER_HOST = 2;
 
-    /** Of type {@code CUcoredumpSettings_enum}; since CUDA 12.1. */
+    /** Of type {@code CUcoredumpSettings}; since CUDA 12.1. */
     public static final int CU_COREDUMP_LIGHTWEIGHT = 3;
 
-    /** Of type {@code CUcoredumpSettings_enum}; since CUDA 12.1. */
+    /** Of type {@code CUcoredumpSettings}; since CUDA 12.1. */
     public static final int CU_COREDUMP_ENABLE_USER_TRIGGER = 4;
 
-    /** Of type {@code CUcoredumpSettings_enum}; since CUDA 12.1. */
+    /** Of type {@code CUcoredumpSettings}; since CUDA 12.1. */
     public static final int CU_COREDUMP_FILE = 5;
 
-    /** Of type {@code CUcoredumpSettings_enum}; since CUDA 12.1. */
+    /** Of type {@code CUcoredumpSettings}; since CUDA 12.1. */
     public static final int CU_COREDUMP_PIPE = 6;
 
-    /** Of type {@code CUcoredumpSettings_enum}; since CUDA 12.5. */
+    /** Of type {@code CUcoredumpSettings}; since CUDA 12.5. */
     public static final int CU_COREDUMP_GENERATION_FLAGS = 7;
 
-    /** Of type {@code CUcoredumpSettings_enum}; since CUDA 12.1. */
+    /** Of type {@code CUcoredumpSettings}; since CUDA 12.1. */
     public static final int CU_COREDUMP_MAX = 8;
 
-    // enum CUctx_flags_enum
+    // CUctx_flags
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_SCHED_AUTO = 0;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_SCHED_SPIN = 1;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_SCHED_YIELD = 2;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_SCHED_BLOCKING_SYNC = 4;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_BLOCKING_SYNC = 4;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_SCHED_MASK = 7;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_MAP_HOST = 8;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_LMEM_RESIZE_TO_MAX = 16;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 12.1. */
+    /** Of type {@code CUctx_flags}; since CUDA 12.1. */
     public static final int CU_CTX_COREDUMP_ENABLE = 32;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 12.1. */
+    /** Of type {@code CUctx_flags}; since CUDA 12.1. */
     public static final int CU_CTX_USER_COREDUMP_ENABLE = 64;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 12.1. */
+    /** Of type {@code CUctx_flags}; since CUDA 12.1. */
     public static final int CU_CTX_SYNC_MEMOPS = 128;
 
-    /** Of type {@code CUctx_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUctx_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_CTX_FLAGS_MASK = 255;
 
-    // enum CUdevResourceType
+    // CUdevResourceType
 
     /** Of type {@code CUdevResourceType}; since CUDA 12.4. */
     public static final int CU_DEV_RESOURCE_TYPE_INVALID = 0;
@@ -558,7 +558,7 @@ public class CU {
     /** Of type {@code CUdevResourceType}; since CUDA 13.1. */
     public static final int CU_DEV_RESOURCE_TYPE_WORKQUEUE = 10000;
 
-    // enum CUdevSmResourceGroup_flags
+    // CUdevSmResourceGroup_flags
 
     /** Of type {@code CUdevSmResourceGroup_flags}; since CUDA 13.1. */
     public static final int CU_DEV_SM_RESOURCE_GROUP_DEFAULT = 0;
@@ -572,15 +572,15 @@ public class CU {
     /** Of type {@code CUdevSmResourceGroup_flags}; since CUDA 13.5. */
     public static final int CU_DEV_SM_RESOURCE_GROUP_LOCALITY_DOMAIN_SUPPLEMENTAL_SMS = 4;
 
-    // enum CUdevSmResourceSplitByCount_flags
+    // CUdevSmResourceSplit_flags
 
-    /** Of type {@code CUdevSmResourceSplitByCount_flags}; since CUDA 12.5. */
+    /** Of type {@code CUdevSmResourceSplit_flags}; since CUDA 12.5. */
     public static final int CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING = 1;
 
-    /** Of type {@code CUdevSmResourceSplitByCount_flags}; since CUDA 12.5. */
+    /** Of type {@code CUdevSmResourceSplit_flags}; since CUDA 12.5. */
     public static final int CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE = 2;
 
-    // enum CUdevWorkqueueConfigScope
+    // CUdevWorkqueueConfigScope
 
     /** Of type {@code CUdevWorkqueueConfigScope}; since CUDA 13.1. */
     public static final int CU_WORKQUEUE_SCOPE_DEVICE_CTX = 0;
@@ -588,542 +588,542 @@ public class CU {
     /** Of type {@code CUdevWorkqueueConfigScope}; since CUDA 13.1. */
     public static final int CU_WORKQUEUE_SCOPE_GREEN_CTX_BALANCED = 1;
 
-    // enum CUdeviceNumaConfig_enum
+    // CUdeviceNumaConfig
 
-    /** Of type {@code CUdeviceNumaConfig_enum}; since CUDA 12.2. */
+    /** Of type {@code CUdeviceNumaConfig}; since CUDA 12.2. */
     public static final int CU_DEVICE_NUMA_CONFIG_NONE = 0;
 
-    /** Of type {@code CUdeviceNumaConfig_enum}; since CUDA 12.2. */
+    /** Of type {@code CUdeviceNumaConfig}; since CUDA 12.2. */
     public static final int CU_DEVICE_NUMA_CONFIG_NUMA_NODE = 1;
 
-    // enum CUdevice_P2PAttribute_enum
+    // CUdevice_P2PAttribute
 
-    /** Of type {@code CUdevice_P2PAttribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_P2PAttribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK = 1;
 
-    /** Of type {@code CUdevice_P2PAttribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_P2PAttribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED = 2;
 
-    /** Of type {@code CUdevice_P2PAttribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_P2PAttribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED = 3;
 
-    /** Of type {@code CUdevice_P2PAttribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_P2PAttribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED = 4;
 
-    /** Of type {@code CUdevice_P2PAttribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_P2PAttribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED = 4;
 
-    /** Of type {@code CUdevice_P2PAttribute_enum}; since CUDA 13.0. */
+    /** Of type {@code CUdevice_P2PAttribute}; since CUDA 13.0. */
     public static final int CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED = 5;
 
-    // enum CUdevice_attribute_enum
+    // CUdevice_attribute
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X = 2;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y = 3;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z = 4;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y = 6;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z = 7;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = 8;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = 8;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY = 9;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_WARP_SIZE = 10;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_PITCH = 11;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK = 12;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = 12;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT = 14;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_GPU_OVERLAP = 15;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = 17;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_INTEGRATED = 18;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY = 19;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH = 21;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH = 22;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT = 23;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH = 24;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT = 25;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH = 26;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH = 27;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT = 28;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS = 29;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_WIDTH = 27;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_HEIGHT = 28;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES = 29;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT = 30;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS = 31;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_ECC_ENABLED = 32;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_PCI_BUS_ID = 33;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID = 34;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_TCC_DRIVER = 35;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH = 37;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE = 38;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT = 40;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING = 41;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH = 42;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS = 43;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER = 44;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH = 45;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT = 46;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH_ALTERNATE = 47;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT_ALTERNATE = 48;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH_ALTERNATE = 49;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID = 50;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT = 51;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_WIDTH = 52;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_WIDTH = 53;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURECUBEMAP_LAYERED_LAYERS = 54;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH = 55;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH = 56;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT = 57;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH = 58;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT = 59;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH = 60;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_WIDTH = 61;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_LAYERED_LAYERS = 62;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH = 63;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT = 64;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS = 65;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_WIDTH = 66;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_WIDTH = 67;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACECUBEMAP_LAYERED_LAYERS = 68;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH = 69;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH = 70;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT = 71;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH = 72;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH = 73;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT = 74;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH = 77;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED = 78;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED = 79;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED = 80;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = 81;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR = 82;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY = 83;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD = 84;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID = 85;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED = 86;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS = 89;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED = 90;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM = 91;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.0. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1 = 92;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.0. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1 = 93;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.0. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1 = 94;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH = 96;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES = 98;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED = 99;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES = 100;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST = 101;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED = 103;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED = 104;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED = 105;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR = 106;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED = 107;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE = 108;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE = 109;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED = 110;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK = 111;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED = 112;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED = 113;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED = 114;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED = 115;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED = 116;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS = 117;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING = 118;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES = 119;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.8. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.8. */
     public static final int CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH = 120;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED = 121;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS = 122;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR = 123;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = 124;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.0. */
     public static final int CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED = 125;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.0. */
     public static final int CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT = 126;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.0. */
     public static final int CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED = 127;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.3. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.3. */
     public static final int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED = 128;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.0. */
     public static final int CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS = 129;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.2. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.2. */
     public static final int CU_DEVICE_ATTRIBUTE_NUMA_CONFIG = 130;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.2. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.2. */
     public static final int CU_DEVICE_ATTRIBUTE_NUMA_ID = 131;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.1. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.1. */
     public static final int CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED = 132;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.3. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.3. */
     public static final int CU_DEVICE_ATTRIBUTE_MPS_ENABLED = 133;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.2. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.2. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID = 134;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.5. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.5. */
     public static final int CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED = 135;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.8. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.8. */
     public static final int CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK = 136;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.8. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.8. */
     public static final int CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH = 137;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.9. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.9. */
     public static final int CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED = 138;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.8. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.8. */
     public static final int CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID = 139;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.8. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.8. */
     public static final int CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID = 140;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.9. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.9. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 141;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.9. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.9. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED = 142;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 12.8. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 12.8. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED = 143;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.0. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED = 144;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.0. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 145;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.0. */
     public static final int CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED = 146;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.0. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.0. */
     public static final int CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED = 147;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.1. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.1. */
     public static final int CU_DEVICE_ATTRIBUTE_ATOMIC_REDUCTION_SUPPORTED = 148;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.4. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.4. */
     public static final int CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_COUNT = 149;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.4. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.4. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX_OVERSIZED_SHARED_MEMORY_PER_BLOCK = 150;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.3. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.3. */
     public static final int CU_DEVICE_ATTRIBUTE_D3D12_CIG_STREAMS_SUPPORTED = 151;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.3. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.3. */
     public static final int CU_DEVICE_ATTRIBUTE_DMA_BUF_MMAP_SUPPORTED = 152;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.3. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.3. */
     public static final int CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_UNICAST_SUPPORTED = 153;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.3. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.3. */
     public static final int CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_MULTICAST_SUPPORTED = 154;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.3. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.3. */
     public static final int CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_COUNTED_OPS_SUPPORTED = 155;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.3. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.3. */
     public static final int CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_UNICAST_ACCESS_ON_OWNER_DEVICE_SUPPORTED = 156;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.4. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.4. */
     public static final int CU_DEVICE_ATTRIBUTE_LOCALITY_DOMAIN_MULTIPROCESSOR_COUNT = 157;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.4. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.4. */
     public static final int CU_DEVICE_ATTRIBUTE_LOGICAL_ENDPOINT_SUPPORTED_HANDLE_TYPES = 158;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.5. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.5. */
     public static final int CU_DEVICE_ATTRIBUTE_VULKAN_CIG_STREAMS_SUPPORTED = 159;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.5. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.5. */
     public static final int CU_DEVICE_ATTRIBUTE_TENSOR_MAP_LARGE_TENSOR_MIN_SIZE = 160;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 13.4. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 13.4. */
     public static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_LOCALIZED_MEMORY_SUPPORTED = 161;
 
-    /** Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_DEVICE_ATTRIBUTE_MAX = 162;
 
     /**
-     * Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier.
+     * Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier.
      *
      * @deprecated CUDA 12.0 dropped it from the header.
      */
@@ -1131,7 +1131,7 @@ public class CU {
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V2 = 122;
 
     /**
-     * Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier.
+     * Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier.
      *
      * @deprecated CUDA 12.0 dropped it from the header.
      */
@@ -1139,531 +1139,531 @@ public class CU {
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS = 92;
 
     /**
-     * Of type {@code CUdevice_attribute_enum}; since CUDA 11.7 or earlier.
+     * Of type {@code CUdevice_attribute}; since CUDA 11.7 or earlier.
      *
      * @deprecated CUDA 12.0 dropped it from the header.
      */
     @Deprecated
     public static final int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V2 = 123;
 
-    // enum CUdriverProcAddressQueryResult_enum
+    // CUdriverProcAddressQueryResult
 
-    /** Of type {@code CUdriverProcAddressQueryResult_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdriverProcAddressQueryResult}; since CUDA 12.0. */
     public static final int CU_GET_PROC_ADDRESS_SUCCESS = 0;
 
-    /** Of type {@code CUdriverProcAddressQueryResult_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdriverProcAddressQueryResult}; since CUDA 12.0. */
     public static final int CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND = 1;
 
-    /** Of type {@code CUdriverProcAddressQueryResult_enum}; since CUDA 12.0. */
+    /** Of type {@code CUdriverProcAddressQueryResult}; since CUDA 12.0. */
     public static final int CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT = 2;
 
-    // enum CUdriverProcAddress_flags_enum
+    // CUdriverProcAddress_flags
 
-    /** Of type {@code CUdriverProcAddress_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdriverProcAddress_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GET_PROC_ADDRESS_DEFAULT = 0;
 
-    /** Of type {@code CUdriverProcAddress_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdriverProcAddress_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GET_PROC_ADDRESS_LEGACY_STREAM = 1;
 
-    /** Of type {@code CUdriverProcAddress_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUdriverProcAddress_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM = 2;
 
-    // enum CUevent_flags_enum
+    // CUevent_flags
 
-    /** Of type {@code CUevent_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUevent_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_EVENT_DEFAULT = 0;
 
-    /** Of type {@code CUevent_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUevent_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_EVENT_BLOCKING_SYNC = 1;
 
-    /** Of type {@code CUevent_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUevent_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_EVENT_DISABLE_TIMING = 2;
 
-    /** Of type {@code CUevent_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUevent_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_EVENT_INTERPROCESS = 4;
 
-    // enum CUevent_record_flags_enum
+    // CUevent_record_flags
 
-    /** Of type {@code CUevent_record_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUevent_record_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_EVENT_RECORD_DEFAULT = 0;
 
-    /** Of type {@code CUevent_record_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUevent_record_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_EVENT_RECORD_EXTERNAL = 1;
 
-    // enum CUevent_sched_flags_enum
+    // CUevent_sched_flags
 
-    /** Of type {@code CUevent_sched_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code CUevent_sched_flags}; since CUDA 11.8. */
     public static final int CU_EVENT_SCHED_AUTO = 0;
 
-    /** Of type {@code CUevent_sched_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code CUevent_sched_flags}; since CUDA 11.8. */
     public static final int CU_EVENT_SCHED_SPIN = 1;
 
-    /** Of type {@code CUevent_sched_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code CUevent_sched_flags}; since CUDA 11.8. */
     public static final int CU_EVENT_SCHED_YIELD = 2;
 
-    /** Of type {@code CUevent_sched_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code CUevent_sched_flags}; since CUDA 11.8. */
     public static final int CU_EVENT_SCHED_BLOCKING_SYNC = 4;
 
-    // enum CUevent_wait_flags_enum
+    // CUevent_wait_flags
 
-    /** Of type {@code CUevent_wait_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUevent_wait_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_EVENT_WAIT_DEFAULT = 0;
 
-    /** Of type {@code CUevent_wait_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUevent_wait_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_EVENT_WAIT_EXTERNAL = 1;
 
-    // enum CUexecAffinityType_enum
+    // CUexecAffinityType
 
-    /** Of type {@code CUexecAffinityType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexecAffinityType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXEC_AFFINITY_TYPE_SM_COUNT = 0;
 
-    /** Of type {@code CUexecAffinityType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexecAffinityType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXEC_AFFINITY_TYPE_MAX = 1;
 
-    // enum CUexternalMemoryHandleType_enum
+    // CUexternalMemoryHandleType
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD = 1;
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32 = 2;
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_WIN32_KMT = 3;
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_HEAP = 4;
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_RESOURCE = 5;
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE = 6;
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_D3D11_RESOURCE_KMT = 7;
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_NVSCIBUF = 8;
 
-    /** Of type {@code CUexternalMemoryHandleType_enum}; since CUDA 13.0. */
+    /** Of type {@code CUexternalMemoryHandleType}; since CUDA 13.0. */
     public static final int CU_EXTERNAL_MEMORY_HANDLE_TYPE_DMABUF_FD = 9;
 
-    // enum CUexternalSemaphoreHandleType_enum
+    // CUexternalSemaphoreHandleType
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD = 1;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32 = 2;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT = 3;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D12_FENCE = 4;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_FENCE = 5;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_NVSCISYNC = 6;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX = 7;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_D3D11_KEYED_MUTEX_KMT = 8;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD = 9;
 
-    /** Of type {@code CUexternalSemaphoreHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUexternalSemaphoreHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_WIN32 = 10;
 
-    // enum CUfabricCpyOperandType_enum
+    // CUfabricCpyOperandType
 
-    /** Of type {@code CUfabricCpyOperandType_enum}; since CUDA 13.5. */
+    /** Of type {@code CUfabricCpyOperandType}; since CUDA 13.5. */
     public static final int CU_FABRIC_COPY_OPERAND_TYPE_POINTER = 1;
 
-    /** Of type {@code CUfabricCpyOperandType_enum}; since CUDA 13.5. */
+    /** Of type {@code CUfabricCpyOperandType}; since CUDA 13.5. */
     public static final int CU_FABRIC_COPY_OPERAND_TYPE_LOGICAL_ENDPOINT = 2;
 
-    /** Of type {@code CUfabricCpyOperandType_enum}; since CUDA 13.5. */
+    /** Of type {@code CUfabricCpyOperandType}; since CUDA 13.5. */
     public static final int CU_FABRIC_COPY_OPERAND_TYPE_MAX = 0x7FFFFFFF;
 
-    // enum CUfilter_mode_enum
+    // CUfilter_mode
 
-    /** Of type {@code CUfilter_mode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfilter_mode}; since CUDA 11.7 or earlier. */
     public static final int CU_TR_FILTER_MODE_POINT = 0;
 
-    /** Of type {@code CUfilter_mode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfilter_mode}; since CUDA 11.7 or earlier. */
     public static final int CU_TR_FILTER_MODE_LINEAR = 1;
 
-    // enum CUflushGPUDirectRDMAWritesOptions_enum
+    // CUflushGPUDirectRDMAWritesOptions
 
-    /** Of type {@code CUflushGPUDirectRDMAWritesOptions_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUflushGPUDirectRDMAWritesOptions}; since CUDA 11.7 or earlier. */
     public static final int CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST = 1;
 
-    /** Of type {@code CUflushGPUDirectRDMAWritesOptions_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUflushGPUDirectRDMAWritesOptions}; since CUDA 11.7 or earlier. */
     public static final int CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_MEMOPS = 2;
 
-    // enum CUflushGPUDirectRDMAWritesScope_enum
+    // CUflushGPUDirectRDMAWritesScope
 
-    /** Of type {@code CUflushGPUDirectRDMAWritesScope_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUflushGPUDirectRDMAWritesScope}; since CUDA 11.7 or earlier. */
     public static final int CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER = 100;
 
-    /** Of type {@code CUflushGPUDirectRDMAWritesScope_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUflushGPUDirectRDMAWritesScope}; since CUDA 11.7 or earlier. */
     public static final int CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES = 200;
 
-    // enum CUflushGPUDirectRDMAWritesTarget_enum
+    // CUflushGPUDirectRDMAWritesTarget
 
-    /** Of type {@code CUflushGPUDirectRDMAWritesTarget_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUflushGPUDirectRDMAWritesTarget}; since CUDA 11.7 or earlier. */
     public static final int CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX = 0;
 
-    // enum CUfunc_cache_enum
+    // CUfunc_cache
 
-    /** Of type {@code CUfunc_cache_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunc_cache}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_CACHE_PREFER_NONE = 0;
 
-    /** Of type {@code CUfunc_cache_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunc_cache}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_CACHE_PREFER_SHARED = 1;
 
-    /** Of type {@code CUfunc_cache_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunc_cache}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_CACHE_PREFER_L1 = 2;
 
-    /** Of type {@code CUfunc_cache_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunc_cache}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_CACHE_PREFER_EQUAL = 3;
 
-    // enum CUfunctionLoadingState_enum
+    // CUfunctionLoadingState
 
-    /** Of type {@code CUfunctionLoadingState_enum}; since CUDA 12.4. */
+    /** Of type {@code CUfunctionLoadingState}; since CUDA 12.4. */
     public static final int CU_FUNCTION_LOADING_STATE_UNLOADED = 0;
 
-    /** Of type {@code CUfunctionLoadingState_enum}; since CUDA 12.4. */
+    /** Of type {@code CUfunctionLoadingState}; since CUDA 12.4. */
     public static final int CU_FUNCTION_LOADING_STATE_LOADED = 1;
 
-    /** Of type {@code CUfunctionLoadingState_enum}; since CUDA 12.4. */
+    /** Of type {@code CUfunctionLoadingState}; since CUDA 12.4. */
     public static final int CU_FUNCTION_LOADING_STATE_MAX = 2;
 
-    // enum CUfunction_attribute_enum
+    // CUfunction_attribute
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_NUM_REGS = 4;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_PTX_VERSION = 5;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_BINARY_VERSION = 6;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.8. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.8. */
     public static final int CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET = 10;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.8. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.8. */
     public static final int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH = 11;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.8. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.8. */
     public static final int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT = 12;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.8. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.8. */
     public static final int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH = 13;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.8. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.8. */
     public static final int CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.8. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.8. */
     public static final int CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 15;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 13.3. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 13.3. */
     public static final int CU_FUNC_ATTRIBUTE_DEVICE_NODE_UPDATE_SUPPORTED = 16;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 13.4. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 13.4. */
     public static final int CU_FUNC_ATTRIBUTE_SHARED_MEMORY_MODE = 17;
 
-    /** Of type {@code CUfunction_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUfunction_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_FUNC_ATTRIBUTE_MAX = 18;
 
-    // enum CUgraphChildGraphNodeOwnership_enum
+    // CUgraphChildGraphNodeOwnership
 
-    /** Of type {@code CUgraphChildGraphNodeOwnership_enum}; since CUDA 12.9. */
+    /** Of type {@code CUgraphChildGraphNodeOwnership}; since CUDA 12.9. */
     public static final int CU_GRAPH_CHILD_GRAPH_OWNERSHIP_CLONE = 0;
 
-    /** Of type {@code CUgraphChildGraphNodeOwnership_enum}; since CUDA 12.9. */
+    /** Of type {@code CUgraphChildGraphNodeOwnership}; since CUDA 12.9. */
     public static final int CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE = 1;
 
-    /** Of type {@code CUgraphChildGraphNodeOwnership_enum}; since CUDA 13.2. */
+    /** Of type {@code CUgraphChildGraphNodeOwnership}; since CUDA 13.2. */
     public static final int CU_GRAPH_CHILD_GRAPH_OWNERSHIP_INVALID = -1;
 
-    // enum CUgraphConditionalNodeType_enum
+    // CUgraphConditionalNodeType
 
-    /** Of type {@code CUgraphConditionalNodeType_enum}; since CUDA 12.3. */
+    /** Of type {@code CUgraphConditionalNodeType}; since CUDA 12.3. */
     public static final int CU_GRAPH_COND_TYPE_IF = 0;
 
-    /** Of type {@code CUgraphConditionalNodeType_enum}; since CUDA 12.3. */
+    /** Of type {@code CUgraphConditionalNodeType}; since CUDA 12.3. */
     public static final int CU_GRAPH_COND_TYPE_WHILE = 1;
 
-    /** Of type {@code CUgraphConditionalNodeType_enum}; since CUDA 12.8. */
+    /** Of type {@code CUgraphConditionalNodeType}; since CUDA 12.8. */
     public static final int CU_GRAPH_COND_TYPE_SWITCH = 2;
 
-    // enum CUgraphDebugDot_flags_enum
+    // CUgraphDebugDot_flags
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE = 1;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_RUNTIME_TYPES = 2;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS = 4;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_NODE_PARAMS = 8;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_MEMSET_NODE_PARAMS = 16;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_HOST_NODE_PARAMS = 32;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_EVENT_NODE_PARAMS = 64;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_SIGNAL_NODE_PARAMS = 128;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_EXT_SEMAS_WAIT_NODE_PARAMS = 256;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_ATTRIBUTES = 512;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_HANDLES = 1024;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_MEM_ALLOC_NODE_PARAMS = 2048;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_MEM_FREE_NODE_PARAMS = 4096;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_BATCH_MEM_OP_NODE_PARAMS = 8192;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 12.0. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 12.0. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_EXTRA_TOPO_INFO = 16384;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 12.3. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 12.3. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_CONDITIONAL_NODE_PARAMS = 32768;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 13.5. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 13.5. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_BATCH_NODE_PARAMS = 0x10000;
 
-    /** Of type {@code CUgraphDebugDot_flags_enum}; since CUDA 13.5. */
+    /** Of type {@code CUgraphDebugDot_flags}; since CUDA 13.5. */
     public static final int CU_GRAPH_DEBUG_DOT_FLAGS_FABRIC_CPY_BATCH_NODE_PARAMS = 0x20000;
 
-    // enum CUgraphDependencyType_enum
+    // CUgraphDependencyType
 
-    /** Of type {@code CUgraphDependencyType_enum}; since CUDA 12.3. */
+    /** Of type {@code CUgraphDependencyType}; since CUDA 12.3. */
     public static final int CU_GRAPH_DEPENDENCY_TYPE_DEFAULT = 0;
 
-    /** Of type {@code CUgraphDependencyType_enum}; since CUDA 12.3. */
+    /** Of type {@code CUgraphDependencyType}; since CUDA 12.3. */
     public static final int CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC = 1;
 
-    // enum CUgraphExecUpdateResult_enum
+    // CUgraphExecUpdateResult
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_SUCCESS = 0;
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_ERROR = 1;
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED = 2;
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED = 3;
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_ERROR_FUNCTION_CHANGED = 4;
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_ERROR_PARAMETERS_CHANGED = 5;
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED = 6;
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_ERROR_UNSUPPORTED_FUNCTION_CHANGE = 7;
 
-    /** Of type {@code CUgraphExecUpdateResult_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphExecUpdateResult}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED = 8;
 
-    // enum CUgraphInstantiateResult_enum
+    // CUgraphInstantiateResult
 
-    /** Of type {@code CUgraphInstantiateResult_enum}; since CUDA 12.0. */
+    /** Of type {@code CUgraphInstantiateResult}; since CUDA 12.0. */
     public static final int CUDA_GRAPH_INSTANTIATE_SUCCESS = 0;
 
-    /** Of type {@code CUgraphInstantiateResult_enum}; since CUDA 12.0. */
+    /** Of type {@code CUgraphInstantiateResult}; since CUDA 12.0. */
     public static final int CUDA_GRAPH_INSTANTIATE_ERROR = 1;
 
-    /** Of type {@code CUgraphInstantiateResult_enum}; since CUDA 12.0. */
+    /** Of type {@code CUgraphInstantiateResult}; since CUDA 12.0. */
     public static final int CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE = 2;
 
-    /** Of type {@code CUgraphInstantiateResult_enum}; since CUDA 12.0. */
+    /** Of type {@code CUgraphInstantiateResult}; since CUDA 12.0. */
     public static final int CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED = 3;
 
-    /** Of type {@code CUgraphInstantiateResult_enum}; since CUDA 12.0. */
+    /** Of type {@code CUgraphInstantiateResult}; since CUDA 12.0. */
     public static final int CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED = 4;
 
-    /** Of type {@code CUgraphInstantiateResult_enum}; since CUDA 12.8. */
+    /** Of type {@code CUgraphInstantiateResult}; since CUDA 12.8. */
     public static final int CUDA_GRAPH_INSTANTIATE_CONDITIONAL_HANDLE_UNUSED = 5;
 
-    // enum CUgraphInstantiate_flags_enum
+    // CUgraphInstantiate_flags
 
-    /** Of type {@code CUgraphInstantiate_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphInstantiate_flags}; since CUDA 11.7 or earlier. */
     public static final int CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH = 1;
 
-    /** Of type {@code CUgraphInstantiate_flags_enum}; since CUDA 12.0. */
+    /** Of type {@code CUgraphInstantiate_flags}; since CUDA 12.0. */
     public static final int CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD = 2;
 
-    /** Of type {@code CUgraphInstantiate_flags_enum}; since CUDA 12.0. */
+    /** Of type {@code CUgraphInstantiate_flags}; since CUDA 12.0. */
     public static final int CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH = 4;
 
-    /** Of type {@code CUgraphInstantiate_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphInstantiate_flags}; since CUDA 11.7 or earlier. */
     public static final int CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY = 8;
 
-    // enum CUgraphMem_attribute_enum
+    // CUgraphMem_attribute
 
-    /** Of type {@code CUgraphMem_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphMem_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT = 0;
 
-    /** Of type {@code CUgraphMem_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphMem_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_MEM_ATTR_USED_MEM_HIGH = 1;
 
-    /** Of type {@code CUgraphMem_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphMem_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT = 2;
 
-    /** Of type {@code CUgraphMem_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphMem_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH = 3;
 
-    // enum CUgraphNodeType_enum
+    // CUgraphNodeType
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_KERNEL = 0;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_MEMCPY = 1;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_MEMSET = 2;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_HOST = 3;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_GRAPH = 4;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_EMPTY = 5;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_WAIT_EVENT = 6;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_EVENT_RECORD = 7;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL = 8;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT = 9;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_MEM_ALLOC = 10;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_MEM_FREE = 11;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_NODE_TYPE_BATCH_MEM_OP = 12;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 12.3. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 12.3. */
     public static final int CU_GRAPH_NODE_TYPE_CONDITIONAL = 13;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 13.5. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 13.5. */
     public static final int CU_GRAPH_NODE_TYPE_MEMCPY_BATCH = 14;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 13.3. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 13.3. */
     public static final int CU_GRAPH_NODE_TYPE_RESERVED_16 = 16;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 13.5. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 13.5. */
     public static final int CU_GRAPH_NODE_TYPE_EXTERNAL_ENGINE = 17;
 
-    /** Of type {@code CUgraphNodeType_enum}; since CUDA 13.5. */
+    /** Of type {@code CUgraphNodeType}; since CUDA 13.5. */
     public static final int CU_GRAPH_NODE_TYPE_FABRIC_CPY_BATCH = 18;
 
-    // enum CUgraphRecaptureStatus_enum
+    // CUgraphRecaptureStatus
 
-    /** Of type {@code CUgraphRecaptureStatus_enum}; since CUDA 13.3. */
+    /** Of type {@code CUgraphRecaptureStatus}; since CUDA 13.3. */
     public static final int CU_GRAPH_RECAPTURE_ELIGIBLE_FOR_UPDATE = 0;
 
-    /** Of type {@code CUgraphRecaptureStatus_enum}; since CUDA 13.3. */
+    /** Of type {@code CUgraphRecaptureStatus}; since CUDA 13.3. */
     public static final int CU_GRAPH_RECAPTURE_INELIGIBLE_FOR_UPDATE = 1;
 
-    /** Of type {@code CUgraphRecaptureStatus_enum}; since CUDA 13.3. */
+    /** Of type {@code CUgraphRecaptureStatus}; since CUDA 13.3. */
     public static final int CU_GRAPH_RECAPTURE_ERROR = 2;
 
-    // enum CUgraphicsMapResourceFlags_enum
+    // CUgraphicsMapResourceFlags
 
-    /** Of type {@code CUgraphicsMapResourceFlags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphicsMapResourceFlags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE = 0;
 
-    /** Of type {@code CUgraphicsMapResourceFlags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphicsMapResourceFlags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPHICS_MAP_RESOURCE_FLAGS_READ_ONLY = 1;
 
-    /** Of type {@code CUgraphicsMapResourceFlags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphicsMapResourceFlags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPHICS_MAP_RESOURCE_FLAGS_WRITE_DISCARD = 2;
 
-    // enum CUgraphicsRegisterFlags_enum
+    // CUgraphicsRegisterFlags
 
-    /** Of type {@code CUgraphicsRegisterFlags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphicsRegisterFlags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPHICS_REGISTER_FLAGS_NONE = 0;
 
-    /** Of type {@code CUgraphicsRegisterFlags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphicsRegisterFlags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPHICS_REGISTER_FLAGS_READ_ONLY = 1;
 
-    /** Of type {@code CUgraphicsRegisterFlags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphicsRegisterFlags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPHICS_REGISTER_FLAGS_WRITE_DISCARD = 2;
 
-    /** Of type {@code CUgraphicsRegisterFlags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphicsRegisterFlags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST = 4;
 
-    /** Of type {@code CUgraphicsRegisterFlags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUgraphicsRegisterFlags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPHICS_REGISTER_FLAGS_TEXTURE_GATHER = 8;
 
-    // enum CUgreenCtxCreate_flags
+    // CUgreenCtxCreate_flags
 
     /** Of type {@code CUgreenCtxCreate_flags}; since CUDA 13.3. */
     public static final int CU_GREEN_CTX_NONE = 0;
@@ -1671,289 +1671,289 @@ public class CU {
     /** Of type {@code CUgreenCtxCreate_flags}; since CUDA 12.4. */
     public static final int CU_GREEN_CTX_DEFAULT_STREAM = 1;
 
-    // enum CUhostTaskSyncMode_enum
+    // CUhostTaskSyncMode
 
-    /** Of type {@code CUhostTaskSyncMode_enum}; since CUDA 13.2. */
+    /** Of type {@code CUhostTaskSyncMode}; since CUDA 13.2. */
     public static final int CU_HOST_TASK_BLOCKING = 0;
 
-    /** Of type {@code CUhostTaskSyncMode_enum}; since CUDA 13.2. */
+    /** Of type {@code CUhostTaskSyncMode}; since CUDA 13.2. */
     public static final int CU_HOST_TASK_SPINWAIT = 1;
 
-    // enum CUipcMem_flags_enum
+    // CUipcMem_flags
 
-    /** Of type {@code CUipcMem_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUipcMem_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1;
 
-    // enum CUjitInputType_enum
+    // CUjitInputType
 
-    /** Of type {@code CUjitInputType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjitInputType}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_INPUT_CUBIN = 0;
 
-    /** Of type {@code CUjitInputType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjitInputType}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_INPUT_PTX = 1;
 
-    /** Of type {@code CUjitInputType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjitInputType}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_INPUT_FATBINARY = 2;
 
-    /** Of type {@code CUjitInputType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjitInputType}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_INPUT_OBJECT = 3;
 
-    /** Of type {@code CUjitInputType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjitInputType}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_INPUT_LIBRARY = 4;
 
-    /** Of type {@code CUjitInputType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjitInputType}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_INPUT_NVVM = 5;
 
-    /** Of type {@code CUjitInputType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjitInputType}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_NUM_INPUT_TYPES = 6;
 
-    // enum CUjit_cacheMode_enum
+    // CUjit_cacheMode
 
-    /** Of type {@code CUjit_cacheMode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_cacheMode}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_CACHE_OPTION_NONE = 0;
 
-    /** Of type {@code CUjit_cacheMode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_cacheMode}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_CACHE_OPTION_CG = 1;
 
-    /** Of type {@code CUjit_cacheMode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_cacheMode}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_CACHE_OPTION_CA = 2;
 
-    // enum CUjit_fallback_enum
+    // CUjit_fallback
 
-    /** Of type {@code CUjit_fallback_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_fallback}; since CUDA 11.7 or earlier. */
     public static final int CU_PREFER_PTX = 0;
 
-    /** Of type {@code CUjit_fallback_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_fallback}; since CUDA 11.7 or earlier. */
     public static final int CU_PREFER_BINARY = 1;
 
-    // enum CUjit_option_enum
+    // CUjit_option
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_MAX_REGISTERS = 0;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_THREADS_PER_BLOCK = 1;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_WALL_TIME = 2;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_INFO_LOG_BUFFER = 3;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES = 4;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_ERROR_LOG_BUFFER = 5;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_OPTIMIZATION_LEVEL = 7;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_TARGET_FROM_CUCONTEXT = 8;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_TARGET = 9;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_FALLBACK_STRATEGY = 10;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_GENERATE_DEBUG_INFO = 11;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_LOG_VERBOSE = 12;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_GENERATE_LINE_INFO = 13;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_CACHE_MODE = 14;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_NEW_SM3X_OPT = 15;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_FAST_COMPILE = 16;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_GLOBAL_SYMBOL_NAMES = 17;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_GLOBAL_SYMBOL_ADDRESSES = 18;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_GLOBAL_SYMBOL_COUNT = 19;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_LTO = 20;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_FTZ = 21;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_PREC_DIV = 22;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_PREC_SQRT = 23;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_FMA = 24;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_REFERENCED_KERNEL_NAMES = 25;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_REFERENCED_KERNEL_COUNT = 26;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_REFERENCED_VARIABLE_NAMES = 27;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_REFERENCED_VARIABLE_COUNT = 28;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_OPTIMIZE_UNUSED_DEVICE_VARIABLES = 29;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 12.0. */
+    /** Of type {@code CUjit_option}; since CUDA 12.0. */
     public static final int CU_JIT_POSITION_INDEPENDENT_CODE = 30;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 12.3. */
+    /** Of type {@code CUjit_option}; since CUDA 12.3. */
     public static final int CU_JIT_MIN_CTA_PER_SM = 31;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 12.4. */
+    /** Of type {@code CUjit_option}; since CUDA 12.4. */
     public static final int CU_JIT_MAX_THREADS_PER_BLOCK = 32;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 12.4. */
+    /** Of type {@code CUjit_option}; since CUDA 12.4. */
     public static final int CU_JIT_OVERRIDE_DIRECTIVE_VALUES = 33;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 13.0. */
+    /** Of type {@code CUjit_option}; since CUDA 13.0. */
     public static final int CU_JIT_SPLIT_COMPILE = 34;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 13.1. */
+    /** Of type {@code CUjit_option}; since CUDA 13.1. */
     public static final int CU_JIT_BINARY_LOADER_THREAD_COUNT = 35;
 
-    /** Of type {@code CUjit_option_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_option}; since CUDA 11.7 or earlier. */
     public static final int CU_JIT_NUM_OPTIONS = 36;
 
-    // enum CUjit_target_enum
+    // CUjit_target
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_30 = 30;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_32 = 32;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_35 = 35;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_37 = 37;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_50 = 50;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_52 = 52;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_53 = 53;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_60 = 60;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_61 = 61;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_62 = 62;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_70 = 70;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_72 = 72;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_75 = 75;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_80 = 80;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_86 = 86;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUjit_target}; since CUDA 11.7 or earlier. */
     public static final int CU_TARGET_COMPUTE_87 = 87;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.8. */
+    /** Of type {@code CUjit_target}; since CUDA 11.8. */
     public static final int CU_TARGET_COMPUTE_89 = 89;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 11.8. */
+    /** Of type {@code CUjit_target}; since CUDA 11.8. */
     public static final int CU_TARGET_COMPUTE_90 = 90;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.8. */
+    /** Of type {@code CUjit_target}; since CUDA 12.8. */
     public static final int CU_TARGET_COMPUTE_100 = 100;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 13.0. */
+    /** Of type {@code CUjit_target}; since CUDA 13.0. */
     public static final int CU_TARGET_COMPUTE_110 = 110;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.9. */
+    /** Of type {@code CUjit_target}; since CUDA 12.9. */
     public static final int CU_TARGET_COMPUTE_103 = 103;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 13.4. */
+    /** Of type {@code CUjit_target}; since CUDA 13.4. */
     public static final int CU_TARGET_COMPUTE_107 = 107;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.8. */
+    /** Of type {@code CUjit_target}; since CUDA 12.8. */
     public static final int CU_TARGET_COMPUTE_120 = 120;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.9. */
+    /** Of type {@code CUjit_target}; since CUDA 12.9. */
     public static final int CU_TARGET_COMPUTE_121 = 121;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.0. */
+    /** Of type {@code CUjit_target}; since CUDA 12.0. */
     public static final int CU_TARGET_COMPUTE_90A = 0x1005A;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.8. */
+    /** Of type {@code CUjit_target}; since CUDA 12.8. */
     public static final int CU_TARGET_COMPUTE_100A = 0x10064;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 13.0. */
+    /** Of type {@code CUjit_target}; since CUDA 13.0. */
     public static final int CU_TARGET_COMPUTE_110A = 0x1006E;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.9. */
+    /** Of type {@code CUjit_target}; since CUDA 12.9. */
     public static final int CU_TARGET_COMPUTE_103A = 0x10067;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 13.4. */
+    /** Of type {@code CUjit_target}; since CUDA 13.4. */
     public static final int CU_TARGET_COMPUTE_107A = 0x1006B;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.8. */
+    /** Of type {@code CUjit_target}; since CUDA 12.8. */
     public static final int CU_TARGET_COMPUTE_120A = 0x10078;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.9. */
+    /** Of type {@code CUjit_target}; since CUDA 12.9. */
     public static final int CU_TARGET_COMPUTE_121A = 0x10079;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.9. */
+    /** Of type {@code CUjit_target}; since CUDA 12.9. */
     public static final int CU_TARGET_COMPUTE_100F = 0x20064;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 13.0. */
+    /** Of type {@code CUjit_target}; since CUDA 13.0. */
     public static final int CU_TARGET_COMPUTE_110F = 0x2006E;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.9. */
+    /** Of type {@code CUjit_target}; since CUDA 12.9. */
     public static final int CU_TARGET_COMPUTE_103F = 0x20067;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 13.4. */
+    /** Of type {@code CUjit_target}; since CUDA 13.4. */
     public static final int CU_TARGET_COMPUTE_107F = 0x2006B;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.9. */
+    /** Of type {@code CUjit_target}; since CUDA 12.9. */
     public static final int CU_TARGET_COMPUTE_120F = 0x20078;
 
-    /** Of type {@code CUjit_target_enum}; since CUDA 12.9. */
+    /** Of type {@code CUjit_target}; since CUDA 12.9. */
     public static final int CU_TARGET_COMPUTE_121F = 0x20079;
 
     /**
-     * Of type {@code CUjit_target_enum}; since CUDA 12.8.
+     * Of type {@code CUjit_target}; since CUDA 12.8.
      *
      * @deprecated CUDA 13.0 dropped it from the header.
      */
@@ -1961,7 +1961,7 @@ public class CU {
     public static final int CU_TARGET_COMPUTE_101 = 101;
 
     /**
-     * Of type {@code CUjit_target_enum}; since CUDA 12.8.
+     * Of type {@code CUjit_target}; since CUDA 12.8.
      *
      * @deprecated CUDA 13.0 dropped it from the header.
      */
@@ -1969,7 +1969,7 @@ public class CU {
     public static final int CU_TARGET_COMPUTE_101A = 0x10065;
 
     /**
-     * Of type {@code CUjit_target_enum}; since CUDA 12.9.
+     * Of type {@code CUjit_target}; since CUDA 12.9.
      *
      * @deprecated CUDA 13.0 dropped it from the header.
      */
@@ -1977,7 +1977,7 @@ public class CU {
     public static final int CU_TARGET_COMPUTE_101F = 0x20065;
 
     /**
-     * Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier.
+     * Of type {@code CUjit_target}; since CUDA 11.7 or earlier.
      *
      * @deprecated CUDA 12.0 dropped it from the header.
      */
@@ -1985,1347 +1985,1347 @@ public class CU {
     public static final int CU_TARGET_COMPUTE_20 = 20;
 
     /**
-     * Of type {@code CUjit_target_enum}; since CUDA 11.7 or earlier.
+     * Of type {@code CUjit_target}; since CUDA 11.7 or earlier.
      *
      * @deprecated CUDA 12.0 dropped it from the header.
      */
     @Deprecated
     public static final int CU_TARGET_COMPUTE_21 = 21;
 
-    // enum CUlaunchAttributeID_enum
+    // CUlaunchAttributeID
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_IGNORE = 0;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW = 1;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY = 3;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION = 4;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 5;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT = 7;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_PRIORITY = 8;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.0. */
     public static final int CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP = 9;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.0. */
     public static final int CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN = 10;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.8. */
     public static final int CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION = 11;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.3. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.3. */
     public static final int CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT = 12;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.4. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.4. */
     public static final int CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE = 13;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.5. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.5. */
     public static final int CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 14;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 13.0. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 13.0. */
     public static final int CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING = 16;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 13.2. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 13.2. */
     public static final int CU_LAUNCH_ATTRIBUTE_PORTABLE_CLUSTER_SIZE_MODE = 17;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 13.2. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 13.2. */
     public static final int CU_LAUNCH_ATTRIBUTE_SHARED_MEMORY_MODE = 18;
 
-    // enum CUlaunchAttributePortableClusterMode_enum
+    // CUlaunchAttributePortableClusterMode
 
-    /** Of type {@code CUlaunchAttributePortableClusterMode_enum}; since CUDA 13.2. */
+    /** Of type {@code CUlaunchAttributePortableClusterMode}; since CUDA 13.2. */
     public static final int CU_LAUNCH_PORTABLE_CLUSTER_MODE_DEFAULT = 0;
 
-    /** Of type {@code CUlaunchAttributePortableClusterMode_enum}; since CUDA 13.2. */
+    /** Of type {@code CUlaunchAttributePortableClusterMode}; since CUDA 13.2. */
     public static final int CU_LAUNCH_PORTABLE_CLUSTER_MODE_REQUIRE_PORTABLE = 1;
 
-    /** Of type {@code CUlaunchAttributePortableClusterMode_enum}; since CUDA 13.2. */
+    /** Of type {@code CUlaunchAttributePortableClusterMode}; since CUDA 13.2. */
     public static final int CU_LAUNCH_PORTABLE_CLUSTER_MODE_ALLOW_NON_PORTABLE = 2;
 
-    // enum CUlaunchMemSyncDomain_enum
+    // CUlaunchMemSyncDomain
 
-    /** Of type {@code CUlaunchMemSyncDomain_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchMemSyncDomain}; since CUDA 12.0. */
     public static final int CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT = 0;
 
-    /** Of type {@code CUlaunchMemSyncDomain_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchMemSyncDomain}; since CUDA 12.0. */
     public static final int CU_LAUNCH_MEM_SYNC_DOMAIN_REMOTE = 1;
 
-    // enum CUlibraryOption_enum
+    // CUlibraryOption
 
-    /** Of type {@code CUlibraryOption_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlibraryOption}; since CUDA 12.0. */
     public static final int CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE = 0;
 
-    /** Of type {@code CUlibraryOption_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlibraryOption}; since CUDA 12.0. */
     public static final int CU_LIBRARY_BINARY_IS_PRESERVED = 1;
 
-    /** Of type {@code CUlibraryOption_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlibraryOption}; since CUDA 12.0. */
     public static final int CU_LIBRARY_NUM_OPTIONS = 2;
 
-    // enum CUlimit_enum
+    // CUlimit
 
-    /** Of type {@code CUlimit_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlimit}; since CUDA 11.7 or earlier. */
     public static final int CU_LIMIT_STACK_SIZE = 0;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlimit}; since CUDA 11.7 or earlier. */
     public static final int CU_LIMIT_PRINTF_FIFO_SIZE = 1;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlimit}; since CUDA 11.7 or earlier. */
     public static final int CU_LIMIT_MALLOC_HEAP_SIZE = 2;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlimit}; since CUDA 11.7 or earlier. */
     public static final int CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH = 3;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlimit}; since CUDA 11.7 or earlier. */
     public static final int CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT = 4;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlimit}; since CUDA 11.7 or earlier. */
     public static final int CU_LIMIT_MAX_L2_FETCH_GRANULARITY = 5;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlimit}; since CUDA 11.7 or earlier. */
     public static final int CU_LIMIT_PERSISTING_L2_CACHE_SIZE = 6;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 12.5. */
+    /** Of type {@code CUlimit}; since CUDA 12.5. */
     public static final int CU_LIMIT_SHMEM_SIZE = 7;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 12.5. */
+    /** Of type {@code CUlimit}; since CUDA 12.5. */
     public static final int CU_LIMIT_CIG_ENABLED = 8;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 12.5. */
+    /** Of type {@code CUlimit}; since CUDA 12.5. */
     public static final int CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED = 9;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 13.4. */
+    /** Of type {@code CUlimit}; since CUDA 13.4. */
     public static final int CU_LIMIT_PER_BLOCK_MEMORY_SIZE = 10;
 
-    /** Of type {@code CUlimit_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlimit}; since CUDA 11.7 or earlier. */
     public static final int CU_LIMIT_MAX = 11;
 
-    // enum CUlogLevel_enum
+    // CUlogLevel
 
-    /** Of type {@code CUlogLevel_enum}; since CUDA 12.9. */
+    /** Of type {@code CUlogLevel}; since CUDA 12.9. */
     public static final int CU_LOG_LEVEL_ERROR = 0;
 
-    /** Of type {@code CUlogLevel_enum}; since CUDA 12.9. */
+    /** Of type {@code CUlogLevel}; since CUDA 12.9. */
     public static final int CU_LOG_LEVEL_WARNING = 1;
 
-    // enum CUlogicalEndpointFlag_enum
+    // CUlogicalEndpointFlag
 
-    /** Of type {@code CUlogicalEndpointFlag_enum}; since CUDA 13.3. */
+    /** Of type {@code CUlogicalEndpointFlag}; since CUDA 13.3. */
     public static final int CU_LOGICAL_ENDPOINT_FLAG_NONE = 0;
 
-    /** Of type {@code CUlogicalEndpointFlag_enum}; since CUDA 13.3. */
+    /** Of type {@code CUlogicalEndpointFlag}; since CUDA 13.3. */
     public static final int CU_LOGICAL_ENDPOINT_FLAG_COUNTED_OPS = 1;
 
-    // enum CUlogicalEndpointIpcHandleType_enum
+    // CUlogicalEndpointIpcHandleType
 
-    /** Of type {@code CUlogicalEndpointIpcHandleType_enum}; since CUDA 13.3. */
+    /** Of type {@code CUlogicalEndpointIpcHandleType}; since CUDA 13.3. */
     public static final int CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_NONE = 0;
 
-    /** Of type {@code CUlogicalEndpointIpcHandleType_enum}; since CUDA 13.3. */
+    /** Of type {@code CUlogicalEndpointIpcHandleType}; since CUDA 13.3. */
     public static final int CU_LOGICAL_ENDPOINT_IPC_HANDLE_TYPE_FABRIC = 1;
 
-    // enum CUlogicalEndpointType_enum
+    // CUlogicalEndpointType
 
-    /** Of type {@code CUlogicalEndpointType_enum}; since CUDA 13.3. */
+    /** Of type {@code CUlogicalEndpointType}; since CUDA 13.3. */
     public static final int CU_LOGICAL_ENDPOINT_TYPE_INVALID = 0;
 
-    /** Of type {@code CUlogicalEndpointType_enum}; since CUDA 13.3. */
+    /** Of type {@code CUlogicalEndpointType}; since CUDA 13.3. */
     public static final int CU_LOGICAL_ENDPOINT_TYPE_UNICAST = 1;
 
-    /** Of type {@code CUlogicalEndpointType_enum}; since CUDA 13.3. */
+    /** Of type {@code CUlogicalEndpointType}; since CUDA 13.3. */
     public static final int CU_LOGICAL_ENDPOINT_TYPE_MULTICAST = 2;
 
-    // enum CUmemAccess_flags_enum
+    // CUmemAccess_flags
 
-    /** Of type {@code CUmemAccess_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAccess_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ACCESS_FLAGS_PROT_NONE = 0;
 
-    /** Of type {@code CUmemAccess_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAccess_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ACCESS_FLAGS_PROT_READ = 1;
 
-    /** Of type {@code CUmemAccess_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAccess_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3;
 
-    /** Of type {@code CUmemAccess_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAccess_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ACCESS_FLAGS_PROT_MAX = 0x7FFFFFFF;
 
-    // enum CUmemAllocationCompType_enum
+    // CUmemAllocationCompType
 
-    /** Of type {@code CUmemAllocationCompType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationCompType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ALLOCATION_COMP_NONE = 0;
 
-    /** Of type {@code CUmemAllocationCompType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationCompType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ALLOCATION_COMP_GENERIC = 1;
 
-    // enum CUmemAllocationGranularity_flags_enum
+    // CUmemAllocationGranularity_flags
 
-    /** Of type {@code CUmemAllocationGranularity_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationGranularity_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ALLOC_GRANULARITY_MINIMUM = 0;
 
-    /** Of type {@code CUmemAllocationGranularity_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationGranularity_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ALLOC_GRANULARITY_RECOMMENDED = 1;
 
-    // enum CUmemAllocationHandleType_enum
+    // CUmemAllocationHandleType
 
-    /** Of type {@code CUmemAllocationHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_HANDLE_TYPE_NONE = 0;
 
-    /** Of type {@code CUmemAllocationHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR = 1;
 
-    /** Of type {@code CUmemAllocationHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_HANDLE_TYPE_WIN32 = 2;
 
-    /** Of type {@code CUmemAllocationHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_HANDLE_TYPE_WIN32_KMT = 4;
 
-    /** Of type {@code CUmemAllocationHandleType_enum}; since CUDA 12.3. */
+    /** Of type {@code CUmemAllocationHandleType}; since CUDA 12.3. */
     public static final int CU_MEM_HANDLE_TYPE_FABRIC = 8;
 
-    /** Of type {@code CUmemAllocationHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_HANDLE_TYPE_MAX = 0x7FFFFFFF;
 
-    // enum CUmemAllocationType_enum
+    // CUmemAllocationType
 
-    /** Of type {@code CUmemAllocationType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ALLOCATION_TYPE_INVALID = 0;
 
-    /** Of type {@code CUmemAllocationType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ALLOCATION_TYPE_PINNED = 1;
 
-    /** Of type {@code CUmemAllocationType_enum}; since CUDA 13.0. */
+    /** Of type {@code CUmemAllocationType}; since CUDA 13.0. */
     public static final int CU_MEM_ALLOCATION_TYPE_MANAGED = 2;
 
-    /** Of type {@code CUmemAllocationType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAllocationType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ALLOCATION_TYPE_MAX = 0x7FFFFFFF;
 
-    // enum CUmemAttach_flags_enum
+    // CUmemAttach_flags
 
-    /** Of type {@code CUmemAttach_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAttach_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ATTACH_GLOBAL = 1;
 
-    /** Of type {@code CUmemAttach_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAttach_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ATTACH_HOST = 2;
 
-    /** Of type {@code CUmemAttach_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemAttach_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ATTACH_SINGLE = 4;
 
-    // enum CUmemDecompressAlgorithm_enum
+    // CUmemDecompressAlgorithm
 
-    /** Of type {@code CUmemDecompressAlgorithm_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemDecompressAlgorithm}; since CUDA 12.8. */
     public static final int CU_MEM_DECOMPRESS_UNSUPPORTED = 0;
 
-    /** Of type {@code CUmemDecompressAlgorithm_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemDecompressAlgorithm}; since CUDA 12.8. */
     public static final int CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE = 1;
 
-    /** Of type {@code CUmemDecompressAlgorithm_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemDecompressAlgorithm}; since CUDA 12.8. */
     public static final int CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY = 2;
 
-    /** Of type {@code CUmemDecompressAlgorithm_enum}; since CUDA 12.9. */
+    /** Of type {@code CUmemDecompressAlgorithm}; since CUDA 12.9. */
     public static final int CU_MEM_DECOMPRESS_ALGORITHM_LZ4 = 4;
 
-    // enum CUmemHandleType_enum
+    // CUmemHandleType
 
-    /** Of type {@code CUmemHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_HANDLE_TYPE_GENERIC = 0;
 
-    // enum CUmemLocationType_enum
+    // CUmemLocationType
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemLocationType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_LOCATION_TYPE_INVALID = 0;
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 13.0. */
+    /** Of type {@code CUmemLocationType}; since CUDA 13.0. */
     public static final int CU_MEM_LOCATION_TYPE_NONE = 0;
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemLocationType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_LOCATION_TYPE_DEVICE = 1;
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 12.2. */
+    /** Of type {@code CUmemLocationType}; since CUDA 12.2. */
     public static final int CU_MEM_LOCATION_TYPE_HOST = 2;
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 12.2. */
+    /** Of type {@code CUmemLocationType}; since CUDA 12.2. */
     public static final int CU_MEM_LOCATION_TYPE_HOST_NUMA = 3;
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 12.2. */
+    /** Of type {@code CUmemLocationType}; since CUDA 12.2. */
     public static final int CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT = 4;
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 13.2. */
+    /** Of type {@code CUmemLocationType}; since CUDA 13.2. */
     public static final int CU_MEM_LOCATION_TYPE_INVISIBLE = 5;
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 13.4. */
+    /** Of type {@code CUmemLocationType}; since CUDA 13.4. */
     public static final int CU_MEM_LOCATION_TYPE_DEVICE_LOCALITY_DOMAIN = 6;
 
-    /** Of type {@code CUmemLocationType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemLocationType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_LOCATION_TYPE_MAX = 0x7FFFFFFF;
 
-    // enum CUmemOperationType_enum
+    // CUmemOperationType
 
-    /** Of type {@code CUmemOperationType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemOperationType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_OPERATION_TYPE_MAP = 1;
 
-    /** Of type {@code CUmemOperationType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemOperationType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_OPERATION_TYPE_UNMAP = 2;
 
-    // enum CUmemPool_attribute_enum
+    // CUmemPool_attribute
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES = 1;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC = 2;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES = 3;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMPOOL_ATTR_RELEASE_THRESHOLD = 4;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT = 5;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH = 6;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMPOOL_ATTR_USED_MEM_CURRENT = 7;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMPOOL_ATTR_USED_MEM_HIGH = 8;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 13.2. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 13.2. */
     public static final int CU_MEMPOOL_ATTR_ALLOCATION_TYPE = 9;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 13.2. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 13.2. */
     public static final int CU_MEMPOOL_ATTR_EXPORT_HANDLE_TYPES = 10;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 13.2. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 13.2. */
     public static final int CU_MEMPOOL_ATTR_LOCATION_ID = 11;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 13.2. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 13.2. */
     public static final int CU_MEMPOOL_ATTR_LOCATION_TYPE = 12;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 13.2. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 13.2. */
     public static final int CU_MEMPOOL_ATTR_MAX_POOL_SIZE = 13;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 13.2. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 13.2. */
     public static final int CU_MEMPOOL_ATTR_HW_DECOMPRESS_ENABLED = 14;
 
-    /** Of type {@code CUmemPool_attribute_enum}; since CUDA 13.4. */
+    /** Of type {@code CUmemPool_attribute}; since CUDA 13.4. */
     public static final int CU_MEMPOOL_ATTR_LOCALITY_DOMAIN_ID = 15;
 
-    // enum CUmemRangeFlags_enum
+    // CUmemRangeFlags
 
-    /** Of type {@code CUmemRangeFlags_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemRangeFlags}; since CUDA 12.8. */
     public static final int CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE = 1;
 
-    // enum CUmemRangeHandleType_enum
+    // CUmemRangeHandleType
 
-    /** Of type {@code CUmemRangeHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemRangeHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD = 1;
 
-    /** Of type {@code CUmemRangeHandleType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemRangeHandleType}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_RANGE_HANDLE_TYPE_MAX = 0x7FFFFFFF;
 
-    // enum CUmem_advise_enum
+    // CUmem_advise
 
-    /** Of type {@code CUmem_advise_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_advise}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ADVISE_SET_READ_MOSTLY = 1;
 
-    /** Of type {@code CUmem_advise_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_advise}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ADVISE_UNSET_READ_MOSTLY = 2;
 
-    /** Of type {@code CUmem_advise_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_advise}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ADVISE_SET_PREFERRED_LOCATION = 3;
 
-    /** Of type {@code CUmem_advise_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_advise}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION = 4;
 
-    /** Of type {@code CUmem_advise_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_advise}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ADVISE_SET_ACCESSED_BY = 5;
 
-    /** Of type {@code CUmem_advise_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_advise}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_ADVISE_UNSET_ACCESSED_BY = 6;
 
-    // enum CUmem_range_attribute_enum
+    // CUmem_range_attribute
 
-    /** Of type {@code CUmem_range_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_range_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY = 1;
 
-    /** Of type {@code CUmem_range_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_range_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION = 2;
 
-    /** Of type {@code CUmem_range_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_range_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY = 3;
 
-    /** Of type {@code CUmem_range_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmem_range_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION = 4;
 
-    /** Of type {@code CUmem_range_attribute_enum}; since CUDA 12.2. */
+    /** Of type {@code CUmem_range_attribute}; since CUDA 12.2. */
     public static final int CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE = 5;
 
-    /** Of type {@code CUmem_range_attribute_enum}; since CUDA 12.2. */
+    /** Of type {@code CUmem_range_attribute}; since CUDA 12.2. */
     public static final int CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID = 6;
 
-    /** Of type {@code CUmem_range_attribute_enum}; since CUDA 12.2. */
+    /** Of type {@code CUmem_range_attribute}; since CUDA 12.2. */
     public static final int CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE = 7;
 
-    /** Of type {@code CUmem_range_attribute_enum}; since CUDA 12.2. */
+    /** Of type {@code CUmem_range_attribute}; since CUDA 12.2. */
     public static final int CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID = 8;
 
-    // enum CUmemcpy3DOperandType_enum
+    // CUmemcpy3DOperandType
 
-    /** Of type {@code CUmemcpy3DOperandType_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpy3DOperandType}; since CUDA 12.8. */
     public static final int CU_MEMCPY_OPERAND_TYPE_POINTER = 1;
 
-    /** Of type {@code CUmemcpy3DOperandType_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpy3DOperandType}; since CUDA 12.8. */
     public static final int CU_MEMCPY_OPERAND_TYPE_ARRAY = 2;
 
-    /** Of type {@code CUmemcpy3DOperandType_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpy3DOperandType}; since CUDA 12.8. */
     public static final int CU_MEMCPY_OPERAND_TYPE_MAX = 0x7FFFFFFF;
 
-    // enum CUmemcpyFlags_enum
+    // CUmemcpyFlags
 
-    /** Of type {@code CUmemcpyFlags_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpyFlags}; since CUDA 12.8. */
     public static final int CU_MEMCPY_FLAG_DEFAULT = 0;
 
-    /** Of type {@code CUmemcpyFlags_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpyFlags}; since CUDA 12.8. */
     public static final int CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE = 1;
 
-    // enum CUmemcpySrcAccessOrder_enum
+    // CUmemcpySrcAccessOrder
 
-    /** Of type {@code CUmemcpySrcAccessOrder_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpySrcAccessOrder}; since CUDA 12.8. */
     public static final int CU_MEMCPY_SRC_ACCESS_ORDER_INVALID = 0;
 
-    /** Of type {@code CUmemcpySrcAccessOrder_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpySrcAccessOrder}; since CUDA 12.8. */
     public static final int CU_MEMCPY_SRC_ACCESS_ORDER_STREAM = 1;
 
-    /** Of type {@code CUmemcpySrcAccessOrder_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpySrcAccessOrder}; since CUDA 12.8. */
     public static final int CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL = 2;
 
-    /** Of type {@code CUmemcpySrcAccessOrder_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpySrcAccessOrder}; since CUDA 12.8. */
     public static final int CU_MEMCPY_SRC_ACCESS_ORDER_ANY = 3;
 
-    /** Of type {@code CUmemcpySrcAccessOrder_enum}; since CUDA 12.8. */
+    /** Of type {@code CUmemcpySrcAccessOrder}; since CUDA 12.8. */
     public static final int CU_MEMCPY_SRC_ACCESS_ORDER_MAX = 0x7FFFFFFF;
 
-    // enum CUmemorytype_enum
+    // CUmemorytype
 
-    /** Of type {@code CUmemorytype_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemorytype}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMORYTYPE_HOST = 1;
 
-    /** Of type {@code CUmemorytype_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemorytype}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMORYTYPE_DEVICE = 2;
 
-    /** Of type {@code CUmemorytype_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemorytype}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMORYTYPE_ARRAY = 3;
 
-    /** Of type {@code CUmemorytype_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmemorytype}; since CUDA 11.7 or earlier. */
     public static final int CU_MEMORYTYPE_UNIFIED = 4;
 
-    // enum CUmoduleLoadingMode_enum
+    // CUmoduleLoadingMode
 
-    /** Of type {@code CUmoduleLoadingMode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmoduleLoadingMode}; since CUDA 11.7 or earlier. */
     public static final int CU_MODULE_EAGER_LOADING = 1;
 
-    /** Of type {@code CUmoduleLoadingMode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUmoduleLoadingMode}; since CUDA 11.7 or earlier. */
     public static final int CU_MODULE_LAZY_LOADING = 2;
 
-    // enum CUmulticastGranularity_flags_enum
+    // CUmulticastGranularity_flags
 
-    /** Of type {@code CUmulticastGranularity_flags_enum}; since CUDA 12.1. */
+    /** Of type {@code CUmulticastGranularity_flags}; since CUDA 12.1. */
     public static final int CU_MULTICAST_GRANULARITY_MINIMUM = 0;
 
-    /** Of type {@code CUmulticastGranularity_flags_enum}; since CUDA 12.1. */
+    /** Of type {@code CUmulticastGranularity_flags}; since CUDA 12.1. */
     public static final int CU_MULTICAST_GRANULARITY_RECOMMENDED = 1;
 
-    // enum CUoccupancy_flags_enum
+    // CUoccupancy_flags
 
-    /** Of type {@code CUoccupancy_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUoccupancy_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_OCCUPANCY_DEFAULT = 0;
 
-    /** Of type {@code CUoccupancy_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUoccupancy_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE = 1;
 
-    // enum CUpointer_attribute_enum
+    // CUpointer_attribute
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_CONTEXT = 1;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_HOST_POINTER = 4;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_P2P_TOKENS = 5;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_SYNC_MEMOPS = 6;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_BUFFER_ID = 7;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_IS_MANAGED = 8;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE = 10;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_MAPPED = 13;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = 14;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = 15;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_ACCESS_FLAGS = 16;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_MAPPING_SIZE = 18;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR = 19;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 11.7 or earlier. */
     public static final int CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID = 20;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 12.8. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 12.8. */
     public static final int CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE = 21;
 
-    /** Of type {@code CUpointer_attribute_enum}; since CUDA 13.4. */
+    /** Of type {@code CUpointer_attribute}; since CUDA 13.4. */
     public static final int CU_POINTER_ATTRIBUTE_LOCALITY_DOMAIN_ORDINAL = 22;
 
-    // enum CUprocessState_enum
+    // CUprocessState
 
-    /** Of type {@code CUprocessState_enum}; since CUDA 12.8. */
+    /** Of type {@code CUprocessState}; since CUDA 12.8. */
     public static final int CU_PROCESS_STATE_RUNNING = 0;
 
-    /** Of type {@code CUprocessState_enum}; since CUDA 12.8. */
+    /** Of type {@code CUprocessState}; since CUDA 12.8. */
     public static final int CU_PROCESS_STATE_LOCKED = 1;
 
-    /** Of type {@code CUprocessState_enum}; since CUDA 12.8. */
+    /** Of type {@code CUprocessState}; since CUDA 12.8. */
     public static final int CU_PROCESS_STATE_CHECKPOINTED = 2;
 
-    /** Of type {@code CUprocessState_enum}; since CUDA 12.8. */
+    /** Of type {@code CUprocessState}; since CUDA 12.8. */
     public static final int CU_PROCESS_STATE_FAILED = 3;
 
-    /** Of type {@code CUprocessState_enum}; since CUDA 13.4. */
+    /** Of type {@code CUprocessState}; since CUDA 13.4. */
     public static final int CU_PROCESS_STATE_CHECKPOINTING = 4;
 
-    /** Of type {@code CUprocessState_enum}; since CUDA 13.4. */
+    /** Of type {@code CUprocessState}; since CUDA 13.4. */
     public static final int CU_PROCESS_STATE_RESTORING = 5;
 
-    // enum CUresourceViewFormat_enum
+    // CUresourceViewFormat
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_NONE = 0;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_1X8 = 1;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_2X8 = 2;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_4X8 = 3;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_1X8 = 4;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_2X8 = 5;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_4X8 = 6;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_1X16 = 7;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_2X16 = 8;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_4X16 = 9;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_1X16 = 10;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_2X16 = 11;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_4X16 = 12;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_1X32 = 13;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_2X32 = 14;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UINT_4X32 = 15;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_1X32 = 16;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_2X32 = 17;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SINT_4X32 = 18;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_FLOAT_1X16 = 19;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_FLOAT_2X16 = 20;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_FLOAT_4X16 = 21;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_FLOAT_1X32 = 22;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_FLOAT_2X32 = 23;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_FLOAT_4X32 = 24;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UNSIGNED_BC1 = 25;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UNSIGNED_BC2 = 26;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UNSIGNED_BC3 = 27;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UNSIGNED_BC4 = 28;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SIGNED_BC4 = 29;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UNSIGNED_BC5 = 30;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SIGNED_BC5 = 31;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UNSIGNED_BC6H = 32;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_SIGNED_BC6H = 33;
 
-    /** Of type {@code CUresourceViewFormat_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourceViewFormat}; since CUDA 11.7 or earlier. */
     public static final int CU_RES_VIEW_FORMAT_UNSIGNED_BC7 = 34;
 
-    // enum CUresourcetype_enum
+    // CUresourcetype
 
-    /** Of type {@code CUresourcetype_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourcetype}; since CUDA 11.7 or earlier. */
     public static final int CU_RESOURCE_TYPE_ARRAY = 0;
 
-    /** Of type {@code CUresourcetype_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourcetype}; since CUDA 11.7 or earlier. */
     public static final int CU_RESOURCE_TYPE_MIPMAPPED_ARRAY = 1;
 
-    /** Of type {@code CUresourcetype_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourcetype}; since CUDA 11.7 or earlier. */
     public static final int CU_RESOURCE_TYPE_LINEAR = 2;
 
-    /** Of type {@code CUresourcetype_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresourcetype}; since CUDA 11.7 or earlier. */
     public static final int CU_RESOURCE_TYPE_PITCH2D = 3;
 
-    // enum CUsharedMemoryMode_enum
+    // CUsharedMemoryMode
 
-    /** Of type {@code CUsharedMemoryMode_enum}; since CUDA 13.2. */
+    /** Of type {@code CUsharedMemoryMode}; since CUDA 13.2. */
     public static final int CU_SHARED_MEMORY_MODE_DEFAULT = 0;
 
-    /** Of type {@code CUsharedMemoryMode_enum}; since CUDA 13.2. */
+    /** Of type {@code CUsharedMemoryMode}; since CUDA 13.2. */
     public static final int CU_SHARED_MEMORY_MODE_REQUIRE_PORTABLE = 1;
 
-    /** Of type {@code CUsharedMemoryMode_enum}; since CUDA 13.2. */
+    /** Of type {@code CUsharedMemoryMode}; since CUDA 13.2. */
     public static final int CU_SHARED_MEMORY_MODE_ALLOW_NON_PORTABLE = 2;
 
-    /** Of type {@code CUsharedMemoryMode_enum}; since CUDA 13.4. */
+    /** Of type {@code CUsharedMemoryMode}; since CUDA 13.4. */
     public static final int CU_SHARED_MEMORY_MODE_ALLOW_OVERSIZED_SHARED_MEMORY = 3;
 
-    /** Of type {@code CUsharedMemoryMode_enum}; since CUDA 13.4. */
+    /** Of type {@code CUsharedMemoryMode}; since CUDA 13.4. */
     public static final int CU_SHARED_MEMORY_MODE_PREFER_OVERSIZED_SHARED_MEMORY = 4;
 
-    // enum CUshared_carveout_enum
+    // CUshared_carveout
 
-    /** Of type {@code CUshared_carveout_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUshared_carveout}; since CUDA 11.7 or earlier. */
     public static final int CU_SHAREDMEM_CARVEOUT_DEFAULT = -1;
 
-    /** Of type {@code CUshared_carveout_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUshared_carveout}; since CUDA 11.7 or earlier. */
     public static final int CU_SHAREDMEM_CARVEOUT_MAX_SHARED = 100;
 
-    /** Of type {@code CUshared_carveout_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUshared_carveout}; since CUDA 11.7 or earlier. */
     public static final int CU_SHAREDMEM_CARVEOUT_MAX_L1 = 0;
 
-    // enum CUsharedconfig_enum
+    // CUsharedconfig
 
-    /** Of type {@code CUsharedconfig_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUsharedconfig}; since CUDA 11.7 or earlier. */
     public static final int CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE = 0;
 
-    /** Of type {@code CUsharedconfig_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUsharedconfig}; since CUDA 11.7 or earlier. */
     public static final int CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE = 1;
 
-    /** Of type {@code CUsharedconfig_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUsharedconfig}; since CUDA 11.7 or earlier. */
     public static final int CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE = 2;
 
-    // enum CUstreamAtomicReductionDataType_enum
+    // CUstreamAtomicReductionDataType
 
-    /** Of type {@code CUstreamAtomicReductionDataType_enum}; since CUDA 13.1. */
+    /** Of type {@code CUstreamAtomicReductionDataType}; since CUDA 13.1. */
     public static final int CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_32 = 14;
 
-    /** Of type {@code CUstreamAtomicReductionDataType_enum}; since CUDA 13.1. */
+    /** Of type {@code CUstreamAtomicReductionDataType}; since CUDA 13.1. */
     public static final int CU_STREAM_ATOMIC_REDUCTION_UNSIGNED_64 = 22;
 
-    // enum CUstreamAtomicReductionOpType_enum
+    // CUstreamAtomicReductionOpType
 
-    /** Of type {@code CUstreamAtomicReductionOpType_enum}; since CUDA 13.1. */
+    /** Of type {@code CUstreamAtomicReductionOpType}; since CUDA 13.1. */
     public static final int CU_STREAM_ATOMIC_REDUCTION_OP_OR = 6;
 
-    /** Of type {@code CUstreamAtomicReductionOpType_enum}; since CUDA 13.1. */
+    /** Of type {@code CUstreamAtomicReductionOpType}; since CUDA 13.1. */
     public static final int CU_STREAM_ATOMIC_REDUCTION_OP_AND = 5;
 
-    /** Of type {@code CUstreamAtomicReductionOpType_enum}; since CUDA 13.1. */
+    /** Of type {@code CUstreamAtomicReductionOpType}; since CUDA 13.1. */
     public static final int CU_STREAM_ATOMIC_REDUCTION_OP_ADD = 0;
 
-    // enum CUstreamBatchMemOpType_enum
+    // CUstreamBatchMemOpType
 
-    /** Of type {@code CUstreamBatchMemOpType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamBatchMemOpType}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_MEM_OP_WAIT_VALUE_32 = 1;
 
-    /** Of type {@code CUstreamBatchMemOpType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamBatchMemOpType}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_MEM_OP_WRITE_VALUE_32 = 2;
 
-    /** Of type {@code CUstreamBatchMemOpType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamBatchMemOpType}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_MEM_OP_WAIT_VALUE_64 = 4;
 
-    /** Of type {@code CUstreamBatchMemOpType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamBatchMemOpType}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_MEM_OP_WRITE_VALUE_64 = 5;
 
-    /** Of type {@code CUstreamBatchMemOpType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamBatchMemOpType}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_MEM_OP_BARRIER = 6;
 
-    /** Of type {@code CUstreamBatchMemOpType_enum}; since CUDA 13.1. */
+    /** Of type {@code CUstreamBatchMemOpType}; since CUDA 13.1. */
     public static final int CU_STREAM_MEM_OP_ATOMIC_REDUCTION = 8;
 
-    /** Of type {@code CUstreamBatchMemOpType_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamBatchMemOpType}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES = 3;
 
-    // enum CUstreamCaptureMode_enum
+    // CUstreamCaptureMode
 
-    /** Of type {@code CUstreamCaptureMode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamCaptureMode}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_CAPTURE_MODE_GLOBAL = 0;
 
-    /** Of type {@code CUstreamCaptureMode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamCaptureMode}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_CAPTURE_MODE_THREAD_LOCAL = 1;
 
-    /** Of type {@code CUstreamCaptureMode_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamCaptureMode}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_CAPTURE_MODE_RELAXED = 2;
 
-    // enum CUstreamCaptureStatus_enum
+    // CUstreamCaptureStatus
 
-    /** Of type {@code CUstreamCaptureStatus_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamCaptureStatus}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_CAPTURE_STATUS_NONE = 0;
 
-    /** Of type {@code CUstreamCaptureStatus_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamCaptureStatus}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_CAPTURE_STATUS_ACTIVE = 1;
 
-    /** Of type {@code CUstreamCaptureStatus_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamCaptureStatus}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_CAPTURE_STATUS_INVALIDATED = 2;
 
-    // enum CUstreamCigDataType_enum
+    // CUstreamCigDataType
 
-    /** Of type {@code CUstreamCigDataType_enum}; since CUDA 13.2. */
+    /** Of type {@code CUstreamCigDataType}; since CUDA 13.2. */
     public static final int STREAM_CIG_DATA_TYPE_D3D12_COMMAND_LIST = 1;
 
-    /** Of type {@code CUstreamCigDataType_enum}; since CUDA 13.5. */
+    /** Of type {@code CUstreamCigDataType}; since CUDA 13.5. */
     public static final int STREAM_CIG_DATA_TYPE_VULKAN_COMMAND_BUFFER_HANDLE_NV = 2;
 
-    // enum CUstreamMemoryBarrier_flags_enum
+    // CUstreamMemoryBarrier_flags
 
-    /** Of type {@code CUstreamMemoryBarrier_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamMemoryBarrier_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_MEMORY_BARRIER_TYPE_SYS = 0;
 
-    /** Of type {@code CUstreamMemoryBarrier_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamMemoryBarrier_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_MEMORY_BARRIER_TYPE_GPU = 1;
 
-    // enum CUstreamUpdateCaptureDependencies_flags_enum
+    // CUstreamUpdateCaptureDependencies_flags
 
-    /** Of type {@code CUstreamUpdateCaptureDependencies_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamUpdateCaptureDependencies_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_ADD_CAPTURE_DEPENDENCIES = 0;
 
-    /** Of type {@code CUstreamUpdateCaptureDependencies_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamUpdateCaptureDependencies_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_SET_CAPTURE_DEPENDENCIES = 1;
 
-    // enum CUstreamWaitValue_flags_enum
+    // CUstreamWaitValue_flags
 
-    /** Of type {@code CUstreamWaitValue_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamWaitValue_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_WAIT_VALUE_GEQ = 0;
 
-    /** Of type {@code CUstreamWaitValue_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamWaitValue_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_WAIT_VALUE_EQ = 1;
 
-    /** Of type {@code CUstreamWaitValue_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamWaitValue_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_WAIT_VALUE_AND = 2;
 
-    /** Of type {@code CUstreamWaitValue_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamWaitValue_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_WAIT_VALUE_NOR = 3;
 
-    /** Of type {@code CUstreamWaitValue_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamWaitValue_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_WAIT_VALUE_FLUSH = 0x40000000;
 
-    // enum CUstreamWriteValue_flags_enum
+    // CUstreamWriteValue_flags
 
-    /** Of type {@code CUstreamWriteValue_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamWriteValue_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_WRITE_VALUE_DEFAULT = 0;
 
-    /** Of type {@code CUstreamWriteValue_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstreamWriteValue_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER = 1;
 
-    // enum CUstream_flags_enum
+    // CUstream_flags
 
-    /** Of type {@code CUstream_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstream_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_DEFAULT = 0;
 
-    /** Of type {@code CUstream_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUstream_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_NON_BLOCKING = 1;
 
-    // enum CUsynchronizationPolicy_enum
+    // CUsynchronizationPolicy
 
-    /** Of type {@code CUsynchronizationPolicy_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUsynchronizationPolicy}; since CUDA 11.7 or earlier. */
     public static final int CU_SYNC_POLICY_AUTO = 1;
 
-    /** Of type {@code CUsynchronizationPolicy_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUsynchronizationPolicy}; since CUDA 11.7 or earlier. */
     public static final int CU_SYNC_POLICY_SPIN = 2;
 
-    /** Of type {@code CUsynchronizationPolicy_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUsynchronizationPolicy}; since CUDA 11.7 or earlier. */
     public static final int CU_SYNC_POLICY_YIELD = 3;
 
-    /** Of type {@code CUsynchronizationPolicy_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUsynchronizationPolicy}; since CUDA 11.7 or earlier. */
     public static final int CU_SYNC_POLICY_BLOCKING_SYNC = 4;
 
-    // enum CUtensorMapAllocClass_enum
+    // CUtensorMapAllocClass
 
-    /** Of type {@code CUtensorMapAllocClass_enum}; since CUDA 13.5. */
+    /** Of type {@code CUtensorMapAllocClass}; since CUDA 13.5. */
     public static final int CU_TENSOR_MAP_ALLOC_CLASS_AUTO = 0;
 
-    /** Of type {@code CUtensorMapAllocClass_enum}; since CUDA 13.5. */
+    /** Of type {@code CUtensorMapAllocClass}; since CUDA 13.5. */
     public static final int CU_TENSOR_MAP_ALLOC_CLASS_SMALL = 1;
 
-    /** Of type {@code CUtensorMapAllocClass_enum}; since CUDA 13.5. */
+    /** Of type {@code CUtensorMapAllocClass}; since CUDA 13.5. */
     public static final int CU_TENSOR_MAP_ALLOC_CLASS_LARGE = 2;
 
-    // enum CUtensorMapDataType_enum
+    // CUtensorMapDataType
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_UINT8 = 0;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_UINT16 = 1;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_UINT32 = 2;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_INT32 = 3;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_UINT64 = 4;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_INT64 = 5;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_FLOAT16 = 6;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_FLOAT32 = 7;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_FLOAT64 = 8;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_BFLOAT16 = 9;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_FLOAT32_FTZ = 10;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_TFLOAT32 = 11;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ = 12;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.8. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.8. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B = 13;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.8. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.8. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B = 14;
 
-    /** Of type {@code CUtensorMapDataType_enum}; since CUDA 12.8. */
+    /** Of type {@code CUtensorMapDataType}; since CUDA 12.8. */
     public static final int CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B = 15;
 
-    // enum CUtensorMapFloatOOBfill_enum
+    // CUtensorMapFloatOOBfill
 
-    /** Of type {@code CUtensorMapFloatOOBfill_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapFloatOOBfill}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE = 0;
 
-    /** Of type {@code CUtensorMapFloatOOBfill_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapFloatOOBfill}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA = 1;
 
-    // enum CUtensorMapIm2ColWideMode_enum
+    // CUtensorMapIm2ColWideMode
 
-    /** Of type {@code CUtensorMapIm2ColWideMode_enum}; since CUDA 12.8. */
+    /** Of type {@code CUtensorMapIm2ColWideMode}; since CUDA 12.8. */
     public static final int CU_TENSOR_MAP_IM2COL_WIDE_MODE_W = 0;
 
-    /** Of type {@code CUtensorMapIm2ColWideMode_enum}; since CUDA 12.8. */
+    /** Of type {@code CUtensorMapIm2ColWideMode}; since CUDA 12.8. */
     public static final int CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128 = 1;
 
-    // enum CUtensorMapInterleave_enum
+    // CUtensorMapInterleave
 
-    /** Of type {@code CUtensorMapInterleave_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapInterleave}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_INTERLEAVE_NONE = 0;
 
-    /** Of type {@code CUtensorMapInterleave_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapInterleave}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_INTERLEAVE_16B = 1;
 
-    /** Of type {@code CUtensorMapInterleave_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapInterleave}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_INTERLEAVE_32B = 2;
 
-    // enum CUtensorMapL2promotion_enum
+    // CUtensorMapL2promotion
 
-    /** Of type {@code CUtensorMapL2promotion_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapL2promotion}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_L2_PROMOTION_NONE = 0;
 
-    /** Of type {@code CUtensorMapL2promotion_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapL2promotion}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_L2_PROMOTION_L2_64B = 1;
 
-    /** Of type {@code CUtensorMapL2promotion_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapL2promotion}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_L2_PROMOTION_L2_128B = 2;
 
-    /** Of type {@code CUtensorMapL2promotion_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapL2promotion}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_L2_PROMOTION_L2_256B = 3;
 
-    // enum CUtensorMapSwizzle_enum
+    // CUtensorMapSwizzle
 
-    /** Of type {@code CUtensorMapSwizzle_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapSwizzle}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_SWIZZLE_NONE = 0;
 
-    /** Of type {@code CUtensorMapSwizzle_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapSwizzle}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_SWIZZLE_32B = 1;
 
-    /** Of type {@code CUtensorMapSwizzle_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapSwizzle}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_SWIZZLE_64B = 2;
 
-    /** Of type {@code CUtensorMapSwizzle_enum}; since CUDA 12.0. */
+    /** Of type {@code CUtensorMapSwizzle}; since CUDA 12.0. */
     public static final int CU_TENSOR_MAP_SWIZZLE_128B = 3;
 
-    /** Of type {@code CUtensorMapSwizzle_enum}; since CUDA 12.8. */
+    /** Of type {@code CUtensorMapSwizzle}; since CUDA 12.8. */
     public static final int CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B = 4;
 
-    /** Of type {@code CUtensorMapSwizzle_enum}; since CUDA 12.8. */
+    /** Of type {@code CUtensorMapSwizzle}; since CUDA 12.8. */
     public static final int CU_TENSOR_MAP_SWIZZLE_128B_ATOM_32B_FLIP_8B = 5;
 
-    /** Of type {@code CUtensorMapSwizzle_enum}; since CUDA 12.8. */
+    /** Of type {@code CUtensorMapSwizzle}; since CUDA 12.8. */
     public static final int CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B = 6;
 
-    // enum CUuserObjectRetain_flags_enum
+    // CUuserObjectRetain_flags
 
-    /** Of type {@code CUuserObjectRetain_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUuserObjectRetain_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GRAPH_USER_OBJECT_MOVE = 1;
 
-    // enum CUuserObject_flags_enum
+    // CUuserObject_flags
 
-    /** Of type {@code CUuserObject_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUuserObject_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_USER_OBJECT_NO_DESTRUCTOR_SYNC = 1;
 
-    // enum cl_context_flags_enum
+    // cl_context_flags
 
-    /** Of type {@code cl_context_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code cl_context_flags}; since CUDA 11.8. */
     public static final int NVCL_CTX_SCHED_AUTO = 0;
 
-    /** Of type {@code cl_context_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code cl_context_flags}; since CUDA 11.8. */
     public static final int NVCL_CTX_SCHED_SPIN = 1;
 
-    /** Of type {@code cl_context_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code cl_context_flags}; since CUDA 11.8. */
     public static final int NVCL_CTX_SCHED_YIELD = 2;
 
-    /** Of type {@code cl_context_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code cl_context_flags}; since CUDA 11.8. */
     public static final int NVCL_CTX_SCHED_BLOCKING_SYNC = 4;
 
-    // enum cl_event_flags_enum
+    // cl_event_flags
 
-    /** Of type {@code cl_event_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code cl_event_flags}; since CUDA 11.8. */
     public static final int NVCL_EVENT_SCHED_AUTO = 0;
 
-    /** Of type {@code cl_event_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code cl_event_flags}; since CUDA 11.8. */
     public static final int NVCL_EVENT_SCHED_SPIN = 1;
 
-    /** Of type {@code cl_event_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code cl_event_flags}; since CUDA 11.8. */
     public static final int NVCL_EVENT_SCHED_YIELD = 2;
 
-    /** Of type {@code cl_event_flags_enum}; since CUDA 11.8. */
+    /** Of type {@code cl_event_flags}; since CUDA 11.8. */
     public static final int NVCL_EVENT_SCHED_BLOCKING_SYNC = 4;
 
-    // enum cudaError_enum
+    // CUresult
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_SUCCESS = 0;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_VALUE = 1;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_OUT_OF_MEMORY = 2;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NOT_INITIALIZED = 3;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_DEINITIALIZED = 4;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_PROFILER_DISABLED = 5;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_PROFILER_NOT_INITIALIZED = 6;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_PROFILER_ALREADY_STARTED = 7;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_PROFILER_ALREADY_STOPPED = 8;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STUB_LIBRARY = 34;
 
-    /** Of type {@code cudaError_enum}; since CUDA 13.0. */
+    /** Of type {@code CUresult}; since CUDA 13.0. */
     public static final int CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER = 36;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_DEVICE_UNAVAILABLE = 46;
 
-    /** Of type {@code cudaError_enum}; since CUDA 13.4. */
+    /** Of type {@code CUresult}; since CUDA 13.4. */
     public static final int CUDA_ERROR_MULTICAST_RESOURCE_FULL = 47;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NO_DEVICE = 100;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_DEVICE = 101;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_DEVICE_NOT_LICENSED = 102;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_IMAGE = 200;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_CONTEXT = 201;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_CONTEXT_ALREADY_CURRENT = 202;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_MAP_FAILED = 205;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_UNMAP_FAILED = 206;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_ARRAY_IS_MAPPED = 207;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_ALREADY_MAPPED = 208;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NO_BINARY_FOR_GPU = 209;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_ALREADY_ACQUIRED = 210;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NOT_MAPPED = 211;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NOT_MAPPED_AS_ARRAY = 212;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NOT_MAPPED_AS_POINTER = 213;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_ECC_UNCORRECTABLE = 214;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_UNSUPPORTED_LIMIT = 215;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_CONTEXT_ALREADY_IN_USE = 216;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_PEER_ACCESS_UNSUPPORTED = 217;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_PTX = 218;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_GRAPHICS_CONTEXT = 219;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NVLINK_UNCORRECTABLE = 220;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_JIT_COMPILER_NOT_FOUND = 221;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_JIT_COMPILATION_DISABLED = 223;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY = 224;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.1. */
+    /** Of type {@code CUresult}; since CUDA 12.1. */
     public static final int CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC = 225;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.8. */
+    /** Of type {@code CUresult}; since CUDA 12.8. */
     public static final int CUDA_ERROR_CONTAINED = 226;
 
-    /** Of type {@code cudaError_enum}; since CUDA 13.4. */
+    /** Of type {@code CUresult}; since CUDA 13.4. */
     public static final int CUDA_ERROR_INSUFFICIENT_LOADER_VERSION = 227;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_SOURCE = 300;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_FILE_NOT_FOUND = 301;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND = 302;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_SHARED_OBJECT_INIT_FAILED = 303;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_OPERATING_SYSTEM = 304;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_HANDLE = 400;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_ILLEGAL_STATE = 401;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.3. */
+    /** Of type {@code CUresult}; since CUDA 12.3. */
     public static final int CUDA_ERROR_LOSSY_QUERY = 402;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NOT_FOUND = 500;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NOT_READY = 600;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_ILLEGAL_ADDRESS = 700;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES = 701;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_LAUNCH_TIMEOUT = 702;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING = 703;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_PEER_ACCESS_NOT_ENABLED = 705;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE = 708;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_CONTEXT_IS_DESTROYED = 709;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_ASSERT = 710;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_TOO_MANY_PEERS = 711;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED = 712;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED = 713;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_HARDWARE_STACK_ERROR = 714;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_ILLEGAL_INSTRUCTION = 715;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_MISALIGNED_ADDRESS = 716;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_ADDRESS_SPACE = 717;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_INVALID_PC = 718;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_LAUNCH_FAILED = 719;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE = 720;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.8. */
+    /** Of type {@code CUresult}; since CUDA 12.8. */
     public static final int CUDA_ERROR_TENSOR_MEMORY_LEAK = 721;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NOT_PERMITTED = 800;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_NOT_SUPPORTED = 801;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_SYSTEM_NOT_READY = 802;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE = 804;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_MPS_CONNECTION_FAILED = 805;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_MPS_RPC_FAILURE = 806;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_MPS_SERVER_NOT_READY = 807;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_MPS_MAX_CLIENTS_REACHED = 808;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED = 809;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.8. */
+    /** Of type {@code CUresult}; since CUDA 11.8. */
     public static final int CUDA_ERROR_MPS_CLIENT_TERMINATED = 810;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.0. */
+    /** Of type {@code CUresult}; since CUDA 12.0. */
     public static final int CUDA_ERROR_CDP_NOT_SUPPORTED = 811;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.0. */
+    /** Of type {@code CUresult}; since CUDA 12.0. */
     public static final int CUDA_ERROR_CDP_VERSION_MISMATCH = 812;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = 900;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STREAM_CAPTURE_INVALIDATED = 901;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STREAM_CAPTURE_MERGE = 902;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STREAM_CAPTURE_UNMATCHED = 903;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STREAM_CAPTURE_UNJOINED = 904;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STREAM_CAPTURE_ISOLATION = 905;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STREAM_CAPTURE_IMPLICIT = 906;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_CAPTURED_EVENT = 907;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD = 908;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_TIMEOUT = 909;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE = 910;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_EXTERNAL_DEVICE = 911;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.8. */
+    /** Of type {@code CUresult}; since CUDA 11.8. */
     public static final int CUDA_ERROR_INVALID_CLUSTER_SIZE = 912;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.4. */
+    /** Of type {@code CUresult}; since CUDA 12.4. */
     public static final int CUDA_ERROR_FUNCTION_NOT_LOADED = 913;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.4. */
+    /** Of type {@code CUresult}; since CUDA 12.4. */
     public static final int CUDA_ERROR_INVALID_RESOURCE_TYPE = 914;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.4. */
+    /** Of type {@code CUresult}; since CUDA 12.4. */
     public static final int CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION = 915;
 
-    /** Of type {@code cudaError_enum}; since CUDA 12.8. */
+    /** Of type {@code CUresult}; since CUDA 12.8. */
     public static final int CUDA_ERROR_KEY_ROTATION = 916;
 
-    /** Of type {@code cudaError_enum}; since CUDA 13.1. */
+    /** Of type {@code CUresult}; since CUDA 13.1. */
     public static final int CUDA_ERROR_STREAM_DETACHED = 917;
 
-    /** Of type {@code cudaError_enum}; since CUDA 13.3. */
+    /** Of type {@code CUresult}; since CUDA 13.3. */
     public static final int CUDA_ERROR_GRAPH_RECAPTURE_FAILURE = 918;
 
-    /** Of type {@code cudaError_enum}; since CUDA 13.4. */
+    /** Of type {@code CUresult}; since CUDA 13.4. */
     public static final int CUDA_ERROR_FABRIC_NOT_READY = 919;
 
-    /** Of type {@code cudaError_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUresult}; since CUDA 11.7 or earlier. */
     public static final int CUDA_ERROR_UNKNOWN = 999;
 
     // Macros
@@ -3417,34 +3417,34 @@ public class CU {
     /** Of type {@code int}; since CUDA 11.7 or earlier. */
     public static final int CU_IPC_HANDLE_SIZE = 64;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.7 or earlier. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_ACCESS_POLICY_WINDOW = 1;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION = 4;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.8. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 5;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.7 or earlier. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE = 2;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.4. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.4. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE = 13;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.0. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN = 10;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.0. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP = 9;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.8. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.8. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION = 11;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.5. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.5. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 14;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.7 or earlier. */
     public static final int CU_KERNEL_NODE_ATTRIBUTE_PRIORITY = 8;
 
     /** Of type {@code int}; since CUDA 12.9. */
@@ -3504,19 +3504,19 @@ public class CU {
     /** Of type {@code int}; since CUDA 11.7 or earlier. */
     public static final int CU_PARAM_TR_DEFAULT = -1;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW = 1;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.0. */
     public static final int CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN = 10;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.0. */
     public static final int CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP = 9;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 12.0. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 12.0. */
     public static final int CU_STREAM_ATTRIBUTE_PRIORITY = 8;
 
-    /** Of type {@code CUlaunchAttributeID_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUlaunchAttributeID}; since CUDA 11.7 or earlier. */
     public static final int CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY = 3;
 
     /** Of type {@code CUstream}; since CUDA 11.7 or earlier. */
@@ -5315,7 +5315,7 @@ public class CU {
     /**
      * Calls {@code cuCtxResetPersistingL2Cache}.
      *
-     * <pre>CUresult cuCtxResetPersistingL2Cache();</pre>
+     * <pre>CUresult cuCtxResetPersistingL2Cache(void);</pre>
      *
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_NOT_SUPPORTED}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__CTX.html">NVIDIA's documentation</a>
@@ -5390,7 +5390,7 @@ public class CU {
     /**
      * Calls {@code cuCtxSynchronize}.
      *
-     * <pre>CUresult cuCtxSynchronize();</pre>
+     * <pre>CUresult cuCtxSynchronize(void);</pre>
      *
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_NOT_INITIALIZED},
      *     {@code CUDA_ERROR_INVALID_CONTEXT}, {@code CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED}
@@ -7655,16 +7655,17 @@ public class CU {
             @NativeType("CUgraphNode *") PointerBuffer phGraphNode,
             @NativeType("CUgraph") long hGraph,
             @NativeType("const CUgraphNode *") @Nullable PointerBuffer dependencies,
-            @NativeType("const CUDA_BATCH_MEM_OP_NODE_PARAMS *") CUDA_BATCH_MEM_OP_NODE_PARAMS nodeParams) {
+            @NativeType("const CUDA_BATCH_MEM_OP_NODE_PARAMS *") @Nullable CUDA_BATCH_MEM_OP_NODE_PARAMS nodeParams) {
         if (CHECKS) {
             checkOut("phGraphNode", phGraphNode, 1);
             checkInOrNull("dependencies", dependencies, 0);
-            requireNonNull(nodeParams, "nodeParams");
-            CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
+            if (nodeParams != null) {
+                CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
+            }
         }
         return ncuGraphAddBatchMemOpNode(
                 memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                nodeParams.address());
+                memAddressSafe(nodeParams));
     }
 
     /** The raw form of {@link #cuGraphAddBatchMemOpNode(PointerBuffer, long, PointerBuffer, CUDA_BATCH_MEM_OP_NODE_PARAMS) cuGraphAddBatchMemOpNode}. */
@@ -8567,12 +8568,13 @@ public class CU {
     @NativeType("CUresult")
     public static int cuGraphBatchMemOpNodeSetParams(
             @NativeType("CUgraphNode") long hNode,
-            @NativeType("const CUDA_BATCH_MEM_OP_NODE_PARAMS *") CUDA_BATCH_MEM_OP_NODE_PARAMS nodeParams) {
+            @NativeType("const CUDA_BATCH_MEM_OP_NODE_PARAMS *") @Nullable CUDA_BATCH_MEM_OP_NODE_PARAMS nodeParams) {
         if (CHECKS) {
-            requireNonNull(nodeParams, "nodeParams");
-            CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
+            if (nodeParams != null) {
+                CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
+            }
         }
-        return ncuGraphBatchMemOpNodeSetParams(hNode, nodeParams.address());
+        return ncuGraphBatchMemOpNodeSetParams(hNode, memAddressSafe(nodeParams));
     }
 
     /** The raw form of {@link #cuGraphBatchMemOpNodeSetParams(long, CUDA_BATCH_MEM_OP_NODE_PARAMS) cuGraphBatchMemOpNodeSetParams}. */
@@ -8869,12 +8871,13 @@ public class CU {
     public static int cuGraphExecBatchMemOpNodeSetParams(
             @NativeType("CUgraphExec") long hGraphExec,
             @NativeType("CUgraphNode") long hNode,
-            @NativeType("const CUDA_BATCH_MEM_OP_NODE_PARAMS *") CUDA_BATCH_MEM_OP_NODE_PARAMS nodeParams) {
+            @NativeType("const CUDA_BATCH_MEM_OP_NODE_PARAMS *") @Nullable CUDA_BATCH_MEM_OP_NODE_PARAMS nodeParams) {
         if (CHECKS) {
-            requireNonNull(nodeParams, "nodeParams");
-            CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
+            if (nodeParams != null) {
+                CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
+            }
         }
-        return ncuGraphExecBatchMemOpNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        return ncuGraphExecBatchMemOpNodeSetParams(hGraphExec, hNode, memAddressSafe(nodeParams));
     }
 
     /** The raw form of {@link #cuGraphExecBatchMemOpNodeSetParams(long, long, CUDA_BATCH_MEM_OP_NODE_PARAMS) cuGraphExecBatchMemOpNodeSetParams}. */
@@ -10816,6 +10819,15 @@ public class CU {
             @NativeType("unsigned int") int isEnabled) {
         return noted("cuGraphNodeSetEnabled", GLUE.cuGraphNodeSetEnabled(
                 Functions.GraphNodeSetEnabled, hGraphExec, hNode, isEnabled));
+    }
+
+    /** Like {@link #cuGraphNodeSetEnabled(long, long, int)}. */
+    @NativeType("CUresult")
+    public static int cuGraphNodeSetEnabled(
+            @NativeType("CUgraphExec") long hGraphExec,
+            @NativeType("CUgraphNode") long hNode,
+            @NativeType("unsigned int") boolean isEnabled) {
+        return cuGraphNodeSetEnabled(hGraphExec, hNode, isEnabled ? 1 : 0);
     }
 
     /**
@@ -22342,9 +22354,9 @@ public class CU {
      *     void **data, size_t *dataSizes, CUmem_range_attribute *attributes, size_t numAttributes,
      *     CUdeviceptr devPtr, size_t count);</pre>
      *
-     * @param data read; what remains of it gives {@code numAttributes}
+     * @param data read; at least {@code numAttributes} elements
      * @param dataSizes read; at least {@code numAttributes} elements
-     * @param attributes read; at least {@code numAttributes} elements
+     * @param attributes read; what remains of it gives {@code numAttributes}
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_INVALID_CONTEXT},
      *     {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_INVALID_DEVICE}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html">NVIDIA's documentation</a>
@@ -22358,12 +22370,12 @@ public class CU {
             @NativeType("CUdeviceptr") long devPtr,
             @NativeType("size_t") long count) {
         if (CHECKS) {
-            checkIn("data", data, 0);
-            checkIn("dataSizes", dataSizes, data.remaining());
-            checkIn("attributes", attributes, data.remaining());
+            checkIn("attributes", attributes, 0);
+            checkIn("data", data, attributes.remaining());
+            checkIn("dataSizes", dataSizes, attributes.remaining());
         }
         return ncuMemRangeGetAttributes(
-                memAddress(data), memAddress(dataSizes), memAddress(attributes), data.remaining(), devPtr, count);
+                memAddress(data), memAddress(dataSizes), memAddress(attributes), attributes.remaining(), devPtr, count);
     }
 
     /** The raw form of {@link #cuMemRangeGetAttributes(PointerBuffer, PointerBuffer, IntBuffer, long, long) cuMemRangeGetAttributes}. */

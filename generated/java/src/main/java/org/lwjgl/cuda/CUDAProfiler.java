@@ -24,12 +24,12 @@ import org.lwjgl.system.NativeType;
  */
 public class CUDAProfiler {
 
-    // enum CUoutput_mode_enum
+    // CUoutput_mode
 
-    /** Of type {@code CUoutput_mode_enum}; since CUDA 11.8 or earlier. */
+    /** Of type {@code CUoutput_mode}; since CUDA 11.8 or earlier. */
     public static final int CU_OUT_KEY_VALUE_PAIR = 0;
 
-    /** Of type {@code CUoutput_mode_enum}; since CUDA 11.8 or earlier. */
+    /** Of type {@code CUoutput_mode}; since CUDA 11.8 or earlier. */
     public static final int CU_OUT_CSV = 1;
 
     /** The address of each function in the library, or {@code NULL} if it is missing. */
@@ -53,7 +53,7 @@ public class CUDAProfiler {
     /**
      * Calls {@code cuProfilerStart}.
      *
-     * <pre>CUresult cuProfilerStart();</pre>
+     * <pre>CUresult cuProfilerStart(void);</pre>
      *
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_CONTEXT}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PROFILER.html">NVIDIA's documentation</a>
@@ -67,7 +67,7 @@ public class CUDAProfiler {
     /**
      * Calls {@code cuProfilerStop}.
      *
-     * <pre>CUresult cuProfilerStop();</pre>
+     * <pre>CUresult cuProfilerStop(void);</pre>
      *
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_CONTEXT}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__PROFILER.html">NVIDIA's documentation</a>

@@ -22,26 +22,26 @@ import org.lwjgl.system.NativeType;
  */
 public class CUGL {
 
-    // enum CUGLDeviceList_enum
+    // CUGLDeviceList
 
-    /** Of type {@code CUGLDeviceList_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGLDeviceList}; since CUDA 11.7 or earlier. */
     public static final int CU_GL_DEVICE_LIST_ALL = 1;
 
-    /** Of type {@code CUGLDeviceList_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGLDeviceList}; since CUDA 11.7 or earlier. */
     public static final int CU_GL_DEVICE_LIST_CURRENT_FRAME = 2;
 
-    /** Of type {@code CUGLDeviceList_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGLDeviceList}; since CUDA 11.7 or earlier. */
     public static final int CU_GL_DEVICE_LIST_NEXT_FRAME = 3;
 
-    // enum CUGLmap_flags_enum
+    // CUGLmap_flags
 
-    /** Of type {@code CUGLmap_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGLmap_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GL_MAP_RESOURCE_FLAGS_NONE = 0;
 
-    /** Of type {@code CUGLmap_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGLmap_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GL_MAP_RESOURCE_FLAGS_READ_ONLY = 1;
 
-    /** Of type {@code CUGLmap_flags_enum}; since CUDA 11.7 or earlier. */
+    /** Of type {@code CUGLmap_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD = 2;
 
     /** The address of each function in the library, or {@code NULL} if it is missing. */
@@ -269,7 +269,7 @@ public class CUGL {
     /**
      * Calls {@code cuGLInit}.
      *
-     * <pre>CUresult cuGLInit();</pre>
+     * <pre>CUresult cuGLInit(void);</pre>
      *
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_NOT_INITIALIZED},
      *     {@code CUDA_ERROR_INVALID_CONTEXT}, {@code CUDA_ERROR_UNKNOWN}

@@ -36,7 +36,7 @@ import org.lwjgl.system.SharedLibrary;
  */
 public class NVRTC {
 
-    // enum nvrtcResult
+    // nvrtcResult
 
     /** Of type {@code nvrtcResult}; since CUDA 11.7 or earlier. */
     public static final int NVRTC_SUCCESS = 0;

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.lwjgl.cuda.NVRTC.nvrtcGetsTheOptionsAndAnArchitectureThatItKnows;
 
 import cubind.CacheConfig;
 import cubind.CudaDevice;
@@ -72,7 +71,7 @@ class ModulesTest extends OnDevice {
     }
 
     @Test
-    void nvrtcGetsTheOptionsAndAnArchitectureThatItKnows() {
+    void theCompilerGetsTheOptionsAndAnArchitectureThatItKnows() {
         String source = "extern \"C\" __global__ void NAME() {}";
         assertContains(device.compileToPtx(source, "-DNAME=chosen", "-arch=compute_80"), ".entry chosen", ".target sm_80");
         keep(device.compile(source, "-arch=compute_80"));

@@ -2,6 +2,7 @@
 //! into the GPU pack.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
@@ -22,14 +23,14 @@ const FIRST_PROGRAM: &str = "AddArrays";
 const FIRST_PROGRAM_PRINTS: &str = "[11.0, 22.0, 33.0]";
 
 fn on_each_jvm() -> Result<Outcome> {
-    tests(&simulator().build("devices")?)?.run_matrix()
+    tests(newest_driver()?)?.run_matrix()
 }
 
 fn with_per_thread_streams() -> Result<Outcome> {
     let Ok(jdk) = jvm::Jdk::of(25) else {
         return Ok(Outcome::Skipped("it needs JDK 25, for virtual threads".into()));
     };
-    tests(&simulator().build("devices")?)?
+    tests(newest_driver()?)?
         .option("-Dorg.lwjgl.cuda.ptds=true")
         .env("FAKE_PER_THREAD_STREAMS", "1")
         .select("--include-classname=.*ThreadsTest")
@@ -52,7 +53,7 @@ fn first_program() -> Result<Outcome> {
     let classes = jvm::compile("first-program", &[first_program_source()?], &bindings.class_path)?;
     let java = jvm::Runtime::plain()?.command(&bindings.jar, &[classes])?;
     let printed = (repo::shell()?.cmd(&java[0]).args(&java[1..]).arg(FIRST_PROGRAM))
-        .env("CUBIND_LIBCUDA", simulator().build("devices")?)
+        .env("CUBIND_LIBCUDA", newest_driver()?)
         .env("CUBIND_LIBNVRTC", cuda::nvrtc()?)
         .read()?;
     ensure!(printed == FIRST_PROGRAM_PRINTS, "{FIRST_PROGRAM} printed {printed}");
@@ -79,6 +80,16 @@ fn simulator() -> Recorder {
     let parts = ["devices", "streams", "memory", "kernels", "graphs"];
     let file = |part| format!("tests/java/layer/driver/{part}.c");
     parts.into_iter().map(file).fold(Recorder::default(), Recorder::behaviour)
+}
+
+/// Built once for all suites.
+fn newest_driver() -> Result<&'static Path> {
+    static BUILT: OnceLock<PathBuf> = OnceLock::new();
+    if let Some(library) = BUILT.get() {
+        return Ok(library);
+    }
+    let library = simulator().build("devices")?;
+    Ok(BUILT.get_or_init(|| library))
 }
 
 fn tests(driver: &Path) -> Result<jvm::Tests> {

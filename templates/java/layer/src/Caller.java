@@ -34,7 +34,7 @@ final class Caller {
     /** Native memory of at least this size, which {@link #enter} and {@link #leave} also write to. */
     ByteBuffer scratch(int size) {
         if (scratch.capacity() < size) {
-            scratch = BufferUtils.createByteBuffer(2 * size);
+            scratch = BufferUtils.createByteBuffer(Integer.highestOneBit(size - 1) << 1);
         }
         return scratch;
     }

@@ -83,8 +83,7 @@ final class Crew {
         for (int i = 0; i < recruits && transfer.remaining() > 1 && vacancies.getAndDecrement() > 0; i++) {
             HELPERS.execute(this::help);
         }
-        lane.move(transfer, lane.stream.handle());
-        lane.drain();
+        lane.move(transfer);
     }
 
     private void guarded(Runnable task) {

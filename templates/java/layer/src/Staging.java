@@ -1,26 +1,32 @@
 package cubind;
 
-import static cubind.Cuda.check;
-import static org.lwjgl.cuda.CU.cuStreamSynchronize;
-import static org.lwjgl.system.MemoryUtil.nmemAllocChecked;
-import static org.lwjgl.system.MemoryUtil.nmemFree;
+import static org.lwjgl.system.MemoryUtil.memAddress;
 
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Copies between Java memory and one device, through a bounded number of pinned {@link Lane}s. */
+/**
+ * Copies between Java memory and one device, through a bounded number of pinned {@link Lane}s.
+ *
+ * <p>The sizes at which the method changes are where the next one became faster on an H200.
+ */
 final class Staging {
-    /** Up to here the driver takes pageable memory as fast as pinned memory. */
-    private static final long MAX_PLAIN_UPLOAD = 64 << 10;
+    /** Up to here the driver takes pageable memory faster than pinned memory. */
+    private static final long MAX_PAGEABLE_UPLOAD = 64 << 10;
+    /** Small enough to stay in the processor's cache between our copy and the driver's. */
+    private static final int PAGEABLE_PIECE = 256 << 10;
     /** Up to here a download is not worth cutting into pieces. */
-    private static final long MAX_PLAIN_DOWNLOAD = 128 << 10;
-    private static final long MIN_PIECE = 128 << 10;
-    private static final long PIECES_WANTED = 16;
-    /** From here on more threads save more time than waking them takes. */
-    private static final long MIN_PARALLEL = 1 << 20;
-    private static final int MAX_LANES = 2 * Crew.MAX_THREADS;
+    private static final long MAX_WHOLE_DOWNLOAD = 512 << 10;
+    /** Up to here waking other threads costs an upload more than they save. */
+    private static final long MAX_LONE_UPLOAD = 4 << 20;
+    private static final long LONE_PIECE = 512 << 10;
+    private static final long MIN_SHARED_PIECE = 256 << 10;
+    private static final long SHARED_PIECES = 16;
+    /** One large copy leaves a few for other threads. */
+    private static final int MAX_LANES = Crew.MAX_THREADS + 4;
 
     private final CudaDevice device;
     /** The lane that was used last is used next, while it is in the processor's cache. */
@@ -33,43 +39,27 @@ final class Staging {
 
     /** The device's context must be current. */
     void copy(boolean upload, JavaMemory memory, Place inJava, Place onDevice, Box box) {
+        LongFunction<Transfer> inPiecesOf = size -> new Transfer(upload, memory, inJava, onDevice, box, size);
         long bytes = box.bytes();
-        boolean plain = bytes <= (upload ? MAX_PLAIN_UPLOAD : MAX_PLAIN_DOWNLOAD);
+        Caller caller = Caller.current();
         // Waiting for a lane would make this copy wait for whatever another thread's copy waits for.
-        Lane lane = plain && upload ? null : tryTake();
-        long pieceSize = plain || lane == null
-                ? Lane.SLOT_SIZE
-                : Math.min(Lane.SLOT_SIZE, Math.max(MIN_PIECE, Long.highestOneBit(bytes / PIECES_WANTED)));
-        Transfer transfer = new Transfer(upload, memory, inJava, onDevice, box, pieceSize);
+        Lane lane = upload && bytes <= MAX_PAGEABLE_UPLOAD ? null : tryTake();
         if (lane == null) {
-            throughPageable(transfer, Math.min(bytes, pieceSize));
+            inPiecesOf.apply(PAGEABLE_PIECE).moveThrough(memAddress(caller.scratch((int) Math.min(bytes, PAGEABLE_PIECE))));
             return;
         }
         try {
-            long defaultStream = Caller.current().defaultStream();
-            if (plain) {
-                transfer.moveThrough(lane.freeSlot());
-            } else if (bytes >= MIN_PARALLEL) {
-                lane.awaitWorkIn(defaultStream);
-                new Crew(device, transfer).lead(lane);
+            if (upload && bytes <= MAX_LONE_UPLOAD) {
+                lane.uploadAfterEarlierWork(inPiecesOf.apply(LONE_PIECE), caller.defaultStream());
+            } else if (!upload && bytes <= MAX_WHOLE_DOWNLOAD) {
+                inPiecesOf.apply(Lane.SLOT_SIZE).moveThrough(lane.freeSlot());
             } else {
-                if (upload) {
-                    // As cuMemcpy does, so that it never returns with the copy stuck behind a kernel.
-                    check(cuStreamSynchronize(defaultStream));
-                }
-                lane.move(transfer, defaultStream);
+                long piece = Math.min(Lane.SLOT_SIZE, Math.max(MIN_SHARED_PIECE, Long.highestOneBit(bytes / SHARED_PIECES)));
+                lane.awaitWorkIn(caller.defaultStream());
+                new Crew(device, inPiecesOf.apply(piece)).lead(lane);
             }
         } finally {
             giveBack(lane);
-        }
-    }
-
-    private static void throughPageable(Transfer transfer, long size) {
-        long address = nmemAllocChecked(size);
-        try {
-            transfer.moveThrough(address);
-        } finally {
-            nmemFree(address);
         }
     }
 

@@ -34,7 +34,7 @@ import support.ChildJvm;
 
 class CopiesTest extends OnDevice {
     /** Sizes on both sides of each change of method, and with a short last piece. */
-    static final int[] SIZES = {0, 1, 4096, 65_536, 65_537, 131_073, 300_001, 1 << 20, (1 << 20) + 3, (19 << 20) + 5};
+    static final int[] SIZES = {0, 1, 65_536, 65_537, 512 << 10, (512 << 10) + 1, 4 << 20, (4 << 20) + 3, (65 << 20) + 5};
 
     @Test
     void everySizeArrivesWhole() {
@@ -159,7 +159,7 @@ class CopiesTest extends OnDevice {
     void aCopyComesAfterEarlierWorkAndBeforeLaterWork() {
         CudaFunction add = Kernels.ADD;
         CudaStream stream = keep(device.createStream());
-        for (int count : new int[] {16, 20_000, 100_000, 1_500_000}) {
+        for (int count : new int[] {16, 20_000, 300_000, 1_500_000}) {
             float[] values = new float[count];
             DeviceBuffer buffer = upload(values);
             KernelArguments doubling = KernelArguments.of(buffer, buffer, count);
@@ -188,7 +188,7 @@ class CopiesTest extends OnDevice {
 
     @Test
     void stagingPinsBoundedMemoryHoweverManyThreadsCopy() throws Exception {
-        byte[] data = randomBytes(3 << 20);
+        byte[] data = randomBytes(5 << 20);
         long before = Fake.IN_USE ? Fake.pinnedBytes() : 0;
         onThreads(24, index -> {
             try (DeviceBuffer buffer = device.allocate(data.length)) {
@@ -197,7 +197,7 @@ class CopiesTest extends OnDevice {
             }
         });
         Fake.require();
-        assertTrue(Fake.pinnedBytes() - before <= 4L * Integer.getInteger("cubind.copyThreads") << 20);
+        assertTrue(Fake.pinnedBytes() - before <= 8L * (Integer.getInteger("cubind.copyThreads") + 4) << 20);
         assertTrue(Thread.getAllStackTraces().keySet().stream().anyMatch(thread -> thread.getName().equals("cubind-copy")));
     }
 

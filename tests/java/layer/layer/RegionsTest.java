@@ -92,7 +92,7 @@ class RegionsTest extends OnDevice {
 
     @Test
     void stagedInPartsOfRowsInRowsAndInPlanes() {
-        compareBothWays(device::allocate, size -> null, new int[][] {{150_001, 2, 2}, {1001, 301, 2}, {33, 21, 701}, {101, 401, 1}});
+        compareBothWays(device::allocate, size -> null, new int[][] {{150_001, 2, 2}, {1001, 301, 2}, {33, 21, 701}, {101, 401, 1}, {301, 70, 53}});
     }
 
     @Test

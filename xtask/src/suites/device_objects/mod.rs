@@ -70,9 +70,9 @@ pub fn pack(pack: &mut Pack) -> Result<()> {
     let classes = jvm::compile("gpu-objects", &[TESTS, "tests/java/support"], &class_path)?;
     pack.file(classes, "classes/objects")?;
     pack.file(junit, "classes/junit.jar")?;
-    pack.file("tests/java/layer/run-on-gpu", "bin/device-objects")?;
-    pack.program("objects/all", "bash bin/device-objects");
-    pack.program("objects/per-thread", "bash bin/device-objects per-thread");
+    pack.file("tests/java/layer/run-on-gpu", "bin/java-objects")?;
+    pack.program("objects/all", "bash bin/java-objects");
+    pack.program("objects/per-thread", "bash bin/java-objects per-thread");
     Ok(())
 }
 

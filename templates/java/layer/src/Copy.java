@@ -84,7 +84,7 @@ final class Copy {
             device.staging.copy(true, memory, from, to, box);
         } else if (destination.memory instanceof JavaMemory memory) {
             device.staging.copy(false, memory, to, from, box);
-        } else if (to.device() != null && from.device() != null) {
+        } else if (to.device() == from.device()) {
             DriverCopy.enqueue(to, from, box, Caller.current().defaultStream());
         } else {
             DriverCopy.plain(to, from, box);

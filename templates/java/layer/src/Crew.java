@@ -1,6 +1,5 @@
 package cubind;
 
-import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -21,11 +20,17 @@ final class Crew {
     /** A helper is at most two pieces from its end, which usually takes less time than sleeping does. */
     private static final long SPIN_NANOS = 500_000;
     private static final long NAP_NANOS = 50_000;
-    private static final Executor HELPERS = helpers();
+    /** Copies tend to come in a row, and waking a thread takes as long as copying a megabyte. */
+    private static final long LINGER_NANOS = 200_000;
+    private static final ThreadPoolExecutor HELPERS = helpers();
+    /** The helpers that are still awake from an earlier transfer, and watch {@link #LATEST} for the next. */
+    private static final AtomicInteger LINGERING = new AtomicInteger();
+    private static final AtomicReference<@Nullable Crew> LATEST = new AtomicReference<>();
 
     private final CudaDevice device;
     private final Transfer transfer;
-    private final AtomicInteger vacancies = new AtomicInteger(MAX_THREADS - 1);
+    /** How many more helpers are worth waking. */
+    private final AtomicInteger vacancies;
     /** The number of helpers at work, and {@link #DISMISSED} in the sign bit. */
     private final AtomicInteger working = new AtomicInteger();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -33,9 +38,10 @@ final class Crew {
     Crew(CudaDevice device, Transfer transfer) {
         this.device = device;
         this.transfer = transfer;
+        vacancies = new AtomicInteger((int) Math.min(MAX_THREADS, transfer.remaining()) - 1 - LINGERING.get());
     }
 
-    private static Executor helpers() {
+    private static ThreadPoolExecutor helpers() {
         int size = Math.max(1, MAX_THREADS - 1);
         ThreadPoolExecutor pool = new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(),
                 task -> Threads.daemon(new Thread(null, task, "cubind-copy", 0, false)));
@@ -45,7 +51,9 @@ final class Crew {
 
     /** Returns, or throws, only when no helper will touch the memory again. */
     void lead(Lane lane) {
+        LATEST.set(this);
         guarded(() -> work(lane, 1));
+        LATEST.compareAndSet(this, null);
         working.addAndGet(DISMISSED);
         long start = System.nanoTime();
         while (working.get() != DISMISSED) {
@@ -59,6 +67,25 @@ final class Crew {
         if (first != null) {
             throw Threads.rethrow(first);
         }
+    }
+
+    private static void helpAndLinger(Crew first) {
+        for (Crew crew = first; crew != null; crew = awaitAnother(crew)) {
+            crew.help();
+        }
+    }
+
+    private static @Nullable Crew awaitAnother(Crew last) {
+        LINGERING.incrementAndGet();
+        Crew next = null;
+        long start = System.nanoTime();
+        while (next == null && System.nanoTime() - start < LINGER_NANOS && HELPERS.getQueue().isEmpty()) {
+            Crew latest = LATEST.get();
+            next = latest == last ? null : latest;
+            Thread.onSpinWait();
+        }
+        LINGERING.decrementAndGet();
+        return next;
     }
 
     private void help() {
@@ -81,7 +108,7 @@ final class Crew {
     /** Waking a thread takes time, so each member wakes only a few. */
     private void work(Lane lane, int recruits) {
         for (int i = 0; i < recruits && transfer.remaining() > 1 && vacancies.getAndDecrement() > 0; i++) {
-            HELPERS.execute(this::help);
+            HELPERS.execute(() -> helpAndLinger(this));
         }
         lane.move(transfer);
     }

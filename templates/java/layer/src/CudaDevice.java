@@ -124,6 +124,7 @@ public final class CudaDevice {
 
     /** {@return the product's name} */
     public String name() {
+        Caller.current().requireMayCall();
         try (MemoryStack stack = MemoryStack.stackPush()) {
             long name = stack.ncalloc(1, NAME_SIZE + 1, 1);
             check(ncuDeviceGetName(name, NAME_SIZE, handle));

@@ -4,9 +4,11 @@ import static cubind.Cuda.check;
 import static org.lwjgl.cuda.CU.CU_MEMORYTYPE_DEVICE;
 import static org.lwjgl.cuda.CU.CU_MEMORYTYPE_HOST;
 import static org.lwjgl.cuda.CU.cuMemcpyAsync;
+import static org.lwjgl.cuda.CU.cuMemcpyPeer;
 import static org.lwjgl.cuda.CU.cuMemcpyPeerAsync;
 import static org.lwjgl.cuda.CU.ncuMemcpy3D;
 import static org.lwjgl.cuda.CU.ncuMemcpy3DAsync;
+import static org.lwjgl.cuda.CU.ncuMemcpy3DPeer;
 import static org.lwjgl.cuda.CU.ncuMemcpy3DPeerAsync;
 import static org.lwjgl.cuda.CU.ncuMemcpyDtoH;
 import static org.lwjgl.cuda.CU.ncuMemcpyHtoD;
@@ -20,10 +22,16 @@ import org.lwjgl.system.MemoryStack;
 final class DriverCopy {
     private DriverCopy() {}
 
-    /** Between the host and a device. The host's side may be pageable, and is free for reuse on return. */
+    /**
+     * Between the host and a device, where the host's side may be pageable and is free for reuse on
+     * return. Or between two devices, in order with the work of both.
+     */
     static void plain(Place to, Place from, Box box) {
+        boolean peer = isPeer(to, from);
         if (!to.isPacked(box) || !from.isPacked(box)) {
-            pitched(to, from, box, description -> ncuMemcpy3D(description));
+            pitched(to, from, box, description -> peer ? ncuMemcpy3DPeer(description) : ncuMemcpy3D(description));
+        } else if (peer) {
+            check(cuMemcpyPeer(to.address(), context(to), from.address(), context(from), box.bytes()));
         } else if (to.device() != null) {
             check(ncuMemcpyHtoD(to.address(), from.address(), box.bytes()));
         } else {

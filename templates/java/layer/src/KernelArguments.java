@@ -213,6 +213,9 @@ public final class KernelArguments {
 
     /** Makes room for a value, and returns the first of its words, which are zero. */
     private int append(Class<?> type, int size, int alignment) {
+        if (Math.max(size, alignment) > Parameters.MAX_BYTES) {
+            throw new IllegalArgumentException("argument " + count + " is too large for any kernel; pass it in a DeviceBuffer");
+        }
         if (count == arguments.length) {
             arguments = Arrays.copyOf(arguments, 2 * count + 4);
             offsets = Arrays.copyOf(offsets, arguments.length);

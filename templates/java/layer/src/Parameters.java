@@ -11,8 +11,8 @@ import org.lwjgl.system.MemoryStack;
 
 /** A kernel's parameters, as the driver describes them. */
 record Parameters(int[] offsets, int[] sizes) {
-    /** A kernel's parameters take less than 32 KiB, and each at least a byte. */
-    private static final int MAX_COUNT = 32 << 10;
+    /** No kernel's parameters take more, so none has more of them either. */
+    static final int MAX_BYTES = 32 << 10;
 
     /** Null if the driver cannot. */
     static @Nullable Parameters describe(long function) {
@@ -20,7 +20,7 @@ record Parameters(int[] offsets, int[] sizes) {
         IntStream.Builder sizes = IntStream.builder();
         try (MemoryStack stack = MemoryStack.stackPush()) {
             PointerBuffer out = stack.callocPointer(2);
-            for (int index = 0; index < MAX_COUNT; index++) {
+            for (int index = 0; index < MAX_BYTES; index++) {
                 int result = ncuFuncGetParamInfo(function, index, out.address(0), out.address(1));
                 if (result != CUDA_SUCCESS) {
                     // An index past the last parameter is an invalid value.

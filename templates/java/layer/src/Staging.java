@@ -21,9 +21,8 @@ final class Staging {
     /** Up to here a download is not worth cutting into pieces. */
     private static final long MAX_WHOLE_DOWNLOAD = 512 << 10;
     /** Up to here waking other threads costs an upload more than they save. */
-    private static final long MAX_LONE_UPLOAD = 4 << 20;
-    private static final long LONE_PIECE = 512 << 10;
-    private static final long MIN_SHARED_PIECE = 256 << 10;
+    private static final long MAX_LONE_UPLOAD = 1 << 20;
+    private static final long MIN_PIECE = 256 << 10;
     private static final long SHARED_PIECES = 16;
     /** One large copy leaves a few for other threads. */
     private static final int MAX_LANES = Crew.MAX_THREADS + 4;
@@ -50,11 +49,11 @@ final class Staging {
         }
         try {
             if (upload && bytes <= MAX_LONE_UPLOAD) {
-                lane.uploadAfterEarlierWork(inPiecesOf.apply(LONE_PIECE), caller.defaultStream());
+                lane.uploadAfterEarlierWork(inPiecesOf.apply(MIN_PIECE), caller.defaultStream());
             } else if (!upload && bytes <= MAX_WHOLE_DOWNLOAD) {
                 inPiecesOf.apply(Lane.SLOT_SIZE).moveThrough(lane.freeSlot());
             } else {
-                long piece = Math.min(Lane.SLOT_SIZE, Math.max(MIN_SHARED_PIECE, Long.highestOneBit(bytes / SHARED_PIECES)));
+                long piece = Math.min(Lane.SLOT_SIZE, Math.max(MIN_PIECE, Long.highestOneBit(bytes / SHARED_PIECES)));
                 lane.awaitWorkIn(caller.defaultStream());
                 new Crew(device, inPiecesOf.apply(piece)).lead(lane);
             }

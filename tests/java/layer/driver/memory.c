@@ -122,9 +122,13 @@ static CUresult copy_now(struct copy copy, bool is_upload) {
     return result;
 }
 
-static CUresult copy_between(struct copy copy, CUcontext to, CUcontext from, CUstream stream) {
+/* With no stream it is ordered with the work of both devices. */
+static CUresult copy_between(struct copy copy, CUcontext to, CUcontext from, const CUstream *stream) {
     REQUIRE(to && from && place_of_side(&copy, copy.to) == to->device && place_of_side(&copy, copy.from) == from->device);
-    return copy_later(copy, stream);
+    if (stream) return copy_later(copy, *stream);
+    fake_finish_all();
+    run_copy(&copy);
+    return CUDA_SUCCESS;
 }
 
 CUresult on_cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t size) {
@@ -144,7 +148,12 @@ CUresult on_cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstrea
 
 CUresult on_cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t size, CUstream stream) {
     ENTER;
-    return copy_between(linear((void *)to, (void *)from, size), to_context, from_context, stream);
+    return copy_between(linear((void *)to, (void *)from, size), to_context, from_context, &stream);
+}
+
+CUresult on_cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t size) {
+    ENTER;
+    return copy_between(linear((void *)to, (void *)from, size), to_context, from_context, NULL);
 }
 
 #define SIDE(p, end) \
@@ -176,7 +185,13 @@ CUresult on_cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *p, CUstream stream) {
 CUresult on_cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *p, CUstream stream) {
     ENTER;
     PITCHED(copy, p);
-    return copy_between(copy, p->dstContext, p->srcContext, stream);
+    return copy_between(copy, p->dstContext, p->srcContext, &stream);
+}
+
+CUresult on_cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *p) {
+    ENTER;
+    PITCHED(copy, p);
+    return copy_between(copy, p->dstContext, p->srcContext, NULL);
 }
 
 struct fill {

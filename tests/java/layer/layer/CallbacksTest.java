@@ -105,6 +105,7 @@ class CallbacksTest extends OnDevice {
         DeviceBuffer buffer = device.allocate(64 << 20);
         AtomicReference<Throwable> refusal = new AtomicReference<>();
         device.addCallback(() -> {
+            assertThrows(IllegalStateException.class, device::totalMemory);
             refusal.set(assertThrows(IllegalStateException.class, () -> buffer.fillInt(0)));
             buffer.close();
         });

@@ -34,7 +34,7 @@ import support.ChildJvm;
 
 class CopiesTest extends OnDevice {
     /** Sizes on both sides of each change of method, and with a short last piece. */
-    static final int[] SIZES = {0, 1, 65_536, 65_537, 512 << 10, (512 << 10) + 1, 4 << 20, (4 << 20) + 3, (65 << 20) + 5};
+    static final int[] SIZES = {0, 1, 65_536, 65_537, 512 << 10, (512 << 10) + 1, 1 << 20, (1 << 20) + 3, (65 << 20) + 5};
 
     @Test
     void everySizeArrivesWhole() {
@@ -159,7 +159,7 @@ class CopiesTest extends OnDevice {
     void aCopyComesAfterEarlierWorkAndBeforeLaterWork() {
         CudaFunction add = Kernels.ADD;
         CudaStream stream = keep(device.createStream());
-        for (int count : new int[] {16, 20_000, 300_000, 1_500_000}) {
+        for (int count : new int[] {16, 20_000, 200_000, 1_500_000}) {
             float[] values = new float[count];
             DeviceBuffer buffer = upload(values);
             KernelArguments doubling = KernelArguments.of(buffer, buffer, count);

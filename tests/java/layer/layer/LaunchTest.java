@@ -14,6 +14,7 @@ import static org.lwjgl.cuda.CU.cuLaunchCooperativeKernelMultiDevice;
 import static org.lwjgl.cuda.CU.cuLaunchKernel;
 import static org.lwjgl.cuda.CU.ncuFuncGetParamInfo;
 import static org.lwjgl.system.MemoryUtil.NULL;
+import static org.lwjgl.system.MemoryUtil.memAddress;
 import static org.lwjgl.system.MemoryUtil.memByteBuffer;
 
 import cubind.CudaDevice;
@@ -32,6 +33,7 @@ import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
@@ -40,6 +42,7 @@ import org.lwjgl.cuda.CUDA_KERNEL_NODE_PARAMS;
 import org.lwjgl.cuda.CUDA_LAUNCH_PARAMS;
 import org.lwjgl.cuda.CUtensorMap;
 import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.Struct;
 
 /** Also runs on a driver that cannot describe a kernel's parameters. */
 class LaunchTest extends OnDevice {
@@ -133,6 +136,28 @@ class LaunchTest extends OnDevice {
     }
 
     @Test
+    void aStructWhoseAlignmentCannotBeReadArrivesToo() {
+        class Opaque extends Struct<Opaque> {
+            Opaque(ByteBuffer container) {
+                super(memAddress(container), container);
+            }
+
+            @Override
+            protected Opaque create(long address, ByteBuffer container) {
+                throw new UnsupportedOperationException();
+            }
+
+            @Override
+            public int sizeof() {
+                return container.capacity();
+            }
+        }
+        IntFunction<Opaque> struct = size -> new Opaque(BufferUtils.createByteBuffer(size).put(0, randomBytes(size)));
+        ByteBuffer expected = expecting().put((byte) 1).put(randomBytes(32)).put(randomBytes(3)).putInt(4).flip();
+        assertEchoes("echo_aligned", expected, true, arguments -> arguments.addByte((byte) 1).add(struct.apply(32)).add(struct.apply(3)).addInt(4));
+    }
+
+    @Test
     void aTensorMapArrivesWhereTheKernelExpectsIt() {
         CUtensorMap map = CUtensorMap.create();
         memByteBuffer(map.address(), CUtensorMap.SIZEOF).put(randomBytes(128));
@@ -164,6 +189,7 @@ class LaunchTest extends OnDevice {
         rejects(wrong, () -> KernelArguments.of(1, new float[1]), "argument 1", "float[]", "DeviceBuffer");
         rejects(wrong, () -> KernelArguments.of(1, 2, null), "argument 2", "null");
         rejects(wrong, () -> new KernelArguments().addBytes(ByteBuffer.allocate(4), 3), "argument 0", "alignment");
+        rejects(wrong, () -> new KernelArguments().addBytes(ByteBuffer.allocate(40_000), 4), "argument 0", "too large");
         rejects(wrong, () -> add.launch(0, 1, new KernelArguments()), "grid");
         rejects(wrong, () -> LaunchConfig.of(1, 1, 1, 1, -1, 1), "block");
         rejects(wrong, () -> LaunchConfig.covering(1L << 40, 1), "blocks");

@@ -98,11 +98,28 @@ class RegionsTest extends OnDevice {
     @Test
     void betweenTwoDevices() {
         assumeTrue(CudaDevice.count() > 1, "needs two devices");
-        long before = Fake.IN_USE ? Fake.calls("cuMemcpy3DPeerAsync") : 0;
+        long before = Fake.IN_USE ? Fake.calls("cuMemcpy3DPeer") : 0;
         compareBothWays(device::allocate, CudaDevice.get(1)::allocate, SMALL);
         compareBothWays(CudaDevice.get(1)::allocate, size -> null, new int[] {1001, 301, 2});
         Fake.require();
-        assertTrue(Fake.calls("cuMemcpy3DPeerAsync") > before);
+        assertTrue(Fake.calls("cuMemcpy3DPeer") > before);
+    }
+
+    @Test
+    void aPeerCopyComesAfterTheWorkOfTheSourceDevice() {
+        assumeTrue(CudaDevice.count() > 1, "needs two devices");
+        DeviceBuffer here = upload(0, 0, 0, 0);
+        DeviceBuffer there = keep(CudaDevice.get(1).allocate(16));
+        delay(device.defaultStream());
+        here.fillFloat(1);
+        there.copyFrom(here);
+        assertArrayEquals(new float[] {1, 1, 1, 1}, floats(there));
+
+        here.fillFloat(2);
+        device.defaultStream().copy(Region.of(there).withPitch(8), Region.of(here), 4, 2, 1);
+        device.defaultStream().copy(there.slice(12, 4), here.slice(0, 4));
+        device.synchronize();
+        assertArrayEquals(new float[] {2, 1, 2, 2}, floats(there));
     }
 
     @Test

@@ -32,10 +32,16 @@ final class Caller {
         return CURRENT.get();
     }
 
+    void requireMayCall() {
+        if (inCallback) {
+            throw new IllegalStateException("a callback must not call CUDA; hand the work to another thread");
+        }
+    }
+
     /** Native memory of at least this size, which {@link #enter} and {@link #leave} also write to. */
     ByteBuffer scratch(int size) {
         if (scratch.capacity() < size) {
-            scratch = BufferUtils.createByteBuffer(2 * size);
+            scratch = BufferUtils.createByteBuffer(Integer.highestOneBit(size - 1) << 1);
         }
         return scratch;
     }
@@ -58,9 +64,7 @@ final class Caller {
      * @return whether it covers another context, which {@link #leave} must then uncover
      */
     boolean enter(long context) {
-        if (inCallback) {
-            throw new IllegalStateException("a callback must not call CUDA; hand the work to another thread");
-        }
+        requireMayCall();
         check(ncuCtxGetCurrent(memAddress(scratch)));
         long current = scratch.getLong(0);
         if (current == context) {

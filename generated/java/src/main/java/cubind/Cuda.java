@@ -6,6 +6,7 @@ import static org.lwjgl.cuda.CU.cuInit;
 import static org.lwjgl.cuda.CU.ncuDeviceGetCount;
 
 import cubind.internal.Libraries;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,8 @@ public final class Cuda {
                 return deviceCount() > 0 ? null : CudaException.ofStartup("the driver found no device");
             } catch (CudaException failure) {
                 return failure;
+            } catch (LinkageError failure) {
+                return CudaException.ofStartup("LWJGL did not start: " + Objects.requireNonNullElse(failure.getCause(), failure));
             }
         }
     }

@@ -116,11 +116,9 @@ public final class CudaFunction {
             long extra = arguments.count() == 0 || !byExtra ? NULL : address + ArgumentBlock.EXTRA;
             long streamHandle = stream.heldHandle();
             boolean covered = caller.enter(device.context());
-            try {
-                check(ncuLaunchKernel(handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, streamHandle, kernelParams, extra));
-            } finally {
-                caller.leave(covered);
-            }
+            int result = ncuLaunchKernel(handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, streamHandle, kernelParams, extra);
+            caller.leave(covered);
+            check(result);
         }
     }
 

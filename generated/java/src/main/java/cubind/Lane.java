@@ -6,6 +6,7 @@ import static org.lwjgl.cuda.CU.CU_EVENT_DISABLE_TIMING;
 import static org.lwjgl.cuda.CU.CU_STREAM_NON_BLOCKING;
 import static org.lwjgl.cuda.CU.cuEventRecord;
 import static org.lwjgl.cuda.CU.cuEventSynchronize;
+import static org.lwjgl.cuda.CU.cuStreamSynchronize;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * while the thread copies the other. A lane lasts as long as the process.
  */
 final class Lane {
-    static final int SLOT_SIZE = 1 << 20;
+    /** From about 3 MiB newer JVMs copy past the cache, which speeds up large downloads. */
+    static final int SLOT_SIZE = 4 << 20;
 
     /** Takes no turns with the default stream, so that other threads' kernels do not get between the pieces. */
-    final CudaStream stream;
-
+    private final long stream;
     private final Slot[] slots = new Slot[2];
 
     /** If it fails, it has freed what it made. The device's context must be current. */
@@ -34,43 +35,55 @@ final class Lane {
                 undo.push(event::close);
                 slots[i] = new Slot(memory.address() + (long) i * SLOT_SIZE, event.handle());
             }
-            stream = device.createStream(CU_STREAM_NON_BLOCKING, 0);
+            stream = device.createStream(CU_STREAM_NON_BLOCKING, 0).handle();
         } catch (CudaException failure) {
             undo.forEach(Runnable::run);
             throw failure;
         }
     }
 
-    /** Moves pieces until none is left. The last of an upload may still be in the stream on return. */
-    void move(Transfer transfer, long stream) {
+    /** Moves pieces in its own stream until none is left, and waits for them. */
+    void move(Transfer transfer) {
         if (transfer.upload) {
-            upload(transfer, stream);
+            upload(transfer, stream, false);
         } else {
-            download(transfer, stream);
+            download(transfer);
+        }
+        for (Slot slot : slots) {
+            slot.await();
         }
     }
 
-    private void upload(Transfer transfer, long stream) {
+    /** Like {@code cuMemcpy}, it may return just before the last bytes arrive, but never while earlier work holds them up. */
+    void uploadAfterEarlierWork(Transfer transfer, long defaultStream) {
+        upload(transfer, defaultStream, true);
+    }
+
+    private void upload(Transfer transfer, long stream, boolean waitFirst) {
         for (Transfer.Piece piece = transfer.take(); piece != null; piece = transfer.take()) {
             Slot slot = nextSlot();
             piece.gather(slot.address);
+            if (waitFirst) {
+                check(cuStreamSynchronize(stream));
+                waitFirst = false;
+            }
             DriverCopy.enqueue(piece.onDevice(), Place.packed(slot.address, piece.box()), piece.box(), stream);
             slot.busyUntilNow(stream);
         }
     }
 
-    private void download(Transfer transfer, long stream) {
-        Transfer.Piece piece = request(transfer, stream);
+    private void download(Transfer transfer) {
+        Transfer.Piece piece = request(transfer);
         while (piece != null) {
             Slot slot = slots[0];
-            Transfer.Piece following = request(transfer, stream);
+            Transfer.Piece following = request(transfer);
             slot.await();
             piece.scatter(slot.address);
             piece = following;
         }
     }
 
-    private Transfer.@Nullable Piece request(Transfer transfer, long stream) {
+    private Transfer.@Nullable Piece request(Transfer transfer) {
         Transfer.Piece piece = transfer.take();
         if (piece != null) {
             Slot slot = nextSlot();
@@ -91,12 +104,6 @@ final class Lane {
         Slot slot = nextSlot();
         slot.busyUntilNow(stream);
         slot.await();
-    }
-
-    void drain() {
-        for (Slot slot : slots) {
-            slot.await();
-        }
     }
 
     /** Waits for the slot that was used longest ago, and moves it to the front. */

@@ -3,7 +3,7 @@ package cubind;
 
 import static cubind.Cuda.check;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +14,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lifetime {
     private static final int CLOSED = Integer.MIN_VALUE;
+    private static final AtomicIntegerFieldUpdater<Lifetime> STATE = AtomicIntegerFieldUpdater.newUpdater(Lifetime.class, "state");
 
     private final String what;
     private final @Nullable Runnable free;
     private final @Nullable Lifetime owner;
     /** The number of holds, and {@link #CLOSED} in the sign bit. */
-    private final AtomicInteger state = new AtomicInteger();
+    private volatile int state;
 
     private Lifetime(String what, @Nullable Runnable free, @Nullable Lifetime owner) {
         this.what = what;
@@ -43,7 +44,7 @@ final class Lifetime {
     }
 
     void requireOpen() {
-        if (state.get() < 0) {
+        if (state < 0) {
             throw closed();
         }
         if (owner != null) {
@@ -62,23 +63,23 @@ final class Lifetime {
         }
         int holds;
         do {
-            holds = state.get();
+            holds = state;
             if (holds < 0) {
                 throw closed();
             }
-        } while (!state.compareAndSet(holds, holds + 1));
+        } while (!STATE.compareAndSet(this, holds, holds + 1));
     }
 
     void release() {
         if (owner != null) {
             owner.release();
-        } else if (free != null && state.decrementAndGet() == CLOSED) {
+        } else if (free != null && STATE.decrementAndGet(this) == CLOSED) {
             freeLate(free);
         }
     }
 
     void close() {
-        if (state.getAndUpdate(holds -> holds | CLOSED) != 0 || free == null) {
+        if (STATE.getAndUpdate(this, holds -> holds | CLOSED) != 0 || free == null) {
             return;
         }
         if (inCallback()) {

@@ -46,7 +46,7 @@ pub fn merge(
         {
             let target = new.newest().clone();
             *new = old.clone();
-            new.set_once(release.version.major, target);
+            new.set(release.version.major, target);
         }
     }
     for (old, new) in &renames {

@@ -11,7 +11,8 @@ use crate::manifest::{Manifest, Wheel};
 use crate::model::Version;
 
 /// The headers are the same in every platform's wheel, so one platform's is pinned for all hosts.
-const PLATFORMS: &str = "manylinux2014_x86_64 manylinux_2_17_x86_64 manylinux_2_27_x86_64 manylinux_2_28_x86_64 manylinux_2_34_x86_64";
+const PLATFORMS: &str =
+    "manylinux_2_34_x86_64 manylinux_2_28_x86_64 manylinux_2_27_x86_64 manylinux2014_x86_64";
 
 /// NVIDIA's package names end in `-cu11` or `-cu12` up to this major, and have no ending after it.
 const LAST_MAJOR_IN_PACKAGE_NAMES: u32 = 12;

@@ -117,9 +117,14 @@ impl Invented {
         let major = self.default_major.or(newest).unwrap();
         let mut text = MANIFEST.replace("DEFAULT_MAJOR", &major.to_string()) + &self.additions;
         // The pins are never fetched, but a manifest must have them.
-        let wheel = |name: &str, hash: u32| format!("{{ file = \"{name}-py3-none-any.whl\", sha256 = \"{hash:064}\" }}");
+        let wheel = |name: &str, hash: u32| {
+            format!("{{ file = \"{name}-py3-none-any.whl\", sha256 = \"{hash:064}\" }}")
+        };
         let version = Manifest::built_in()?.libclang.version;
-        text += &format!("[libclang]\nversion = \"{version}\"\nwheel.linux-x86_64 = {}\n", wheel("libclang-1", 0));
+        text += &format!(
+            "[libclang]\nversion = \"{version}\"\nwheel.linux-x86_64 = {}\n",
+            wheel("libclang-1", 0)
+        );
         for HeaderSet { version, .. } in &self.releases {
             let wheel = wheel(&format!("invented-{version}"), version.number());
             text += &format!("[[release]]\nversion = \"{version}\"\nwheel = [{wheel}]\n");

@@ -7,6 +7,7 @@ mod install;
 mod java;
 mod java_structs;
 mod mirror;
+mod replay;
 mod rust;
 mod verification;
 
@@ -44,6 +45,7 @@ const SUITES: &[&[Suite]] = &[
     device_objects::SUITES,
     verification::SUITES,
     mirror::SUITES,
+    replay::SUITES,
     install::SUITES,
     gpu::SUITES,
 ];

@@ -1,5 +1,7 @@
 //! Turns bindgen's items into functions, types and enumerators.
 
+use std::collections::HashSet;
+
 use syn::{Fields, FieldsNamed, FnArg, ForeignItem, Ident, ImplItem, Item, Pat, UseTree};
 
 use super::Output;
@@ -126,6 +128,11 @@ impl Reader {
                 lifespan,
                 pointer: None,
             });
+        }
+        // bindgen spells both `type` and `type_` as the latter.
+        let names: HashSet<_> = record.fields.iter().map(|field| &field.name).collect();
+        if names.len() < record.fields.len() {
+            return Err("has two fields whose names differ only by a last underscore".into());
         }
         if record.fields.is_empty() {
             return Err("has no member that cubind can read".into());

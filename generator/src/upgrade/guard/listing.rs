@@ -64,7 +64,9 @@ impl<'a> Listing<'a> {
         match (name, kind) {
             ("#", "Releases") => self.releases = fact.split(' ').flat_map(str::parse).collect(),
             ("#", "Default major") => self.default_major = fact.parse().ok(),
-            ("#", setting) => _ = self.settings.insert(setting, fact),
+            ("#", setting) if setting == "Java package" || fact.starts_with("library ") => {
+                self.settings.insert(setting, fact);
+            }
             (_, "function") => {
                 let (prototype, per_thread) = cut(fact, ", per thread ");
                 let symbol = words(prototype.split('(').next()?).last()?;

@@ -95,7 +95,7 @@ fn advice(items: &[&str], old: &Listing<'_>, new: &Listing<'_>, manifest: &Manif
         items.iter().copied().map(accept).collect()
     };
     format!(
-        "nothing was changed. To keep what they offer, {}.\nTo accept the break, add this to the manifest:\n{}",
+        "nothing was changed. To keep what they offer, {}.\nIf {LISTING} was edited by hand, restore or delete it.\nTo accept the break, add this to the manifest:\n{}",
         keep.join(", and "),
         rules.join("\n")
     )

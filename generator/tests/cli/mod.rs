@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 mod interruptions;
-mod project;
+pub mod project;
 mod real_pip;
 mod regenerate;
 mod usage;

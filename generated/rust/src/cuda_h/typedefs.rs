@@ -28,13 +28,14 @@ use crate::{
     CUcheckpointGpuPair_st, CUcheckpointLockArgs_st, CUcheckpointRestoreArgs_st,
     CUcheckpointUnlockArgs_st, CUcliqueInfo_st, CUcoredumpCallbackEntry_st,
     CUctxCigParam_st, CUctxCreateParams_st, CUctx_st, CUdevResourceDesc_st,
-    CUdevResource_st, CUdevSmResource_st, CUdevWorkqueueConfigResource_st,
-    CUdevWorkqueueResource_st, CUdevprop_st, CUevent_st, CUexecAffinityParam_st,
-    CUexecAffinitySmCount_st, CUextMemory_st, CUextSemaphore_st, CUextent3D_st,
-    CUfabricCpyOperand_st, CUfunc_st, CUgraphDeviceUpdatableNode_st, CUgraphEdgeData_st,
-    CUgraphExecUpdateResultInfo_st, CUgraphExec_st, CUgraphNodeParams_st, CUgraphNode_st,
-    CUgraph_st, CUgraphicsResource_st, CUgreenCtx_st, CUipcEventHandle_st,
-    CUipcMemHandle_st, CUkern_st, CUlaunchAttributeValue_union, CUlaunchAttribute_st,
+    CUdevResource_st, CUdevSmResourceSplitByCount_flags, CUdevSmResource_st,
+    CUdevWorkqueueConfigResource_st, CUdevWorkqueueResource_st, CUdevprop_st, CUevent_st,
+    CUexecAffinityParam_st, CUexecAffinitySmCount_st, CUextMemory_st, CUextSemaphore_st,
+    CUextent3D_st, CUfabricCpyOperand_st, CUfunc_st, CUgraphDeviceUpdatableNode_st,
+    CUgraphEdgeData_st, CUgraphExecUpdateResultInfo_st, CUgraphExec_st,
+    CUgraphNodeParams_st, CUgraphNode_st, CUgraph_st, CUgraphicsResource_st,
+    CUgreenCtx_st, CUipcEventHandle_st, CUipcMemHandle_st, CUkern_st,
+    CUlaunchAttributeID_enum, CUlaunchAttributeValue_union, CUlaunchAttribute_st,
     CUlaunchConfig_st, CUlaunchMemSyncDomainMap_st, CUlib_st,
     CUlibraryHostUniversalFunctionAndDataTable_st, CUlinkState_st,
     CUlogicalEndpointFabricHandle_st, CUlogicalEndpointProp_struct,
@@ -467,8 +468,15 @@ pub type CUdevSmResource = CUdevSmResource_st;
 
 /// `typedef CUdevSmResourceSplitByCount_flags CUdevSmResourceSplit_flags`. Since CUDA 12.5.
 #[deprecated = "CUDA 13.1 dropped it from its headers"]
-#[doc(inline)]
-pub use crate::CUdevSmResourceSplitByCount_flags as CUdevSmResourceSplit_flags;
+pub type CUdevSmResourceSplit_flags = CUdevSmResourceSplitByCount_flags;
+
+mod CUdevSmResourceSplit_flags_constructor {
+    #[doc(inline)]
+    pub use crate::CUdevSmResourceSplitByCount_flags as CUdevSmResourceSplit_flags;
+}
+
+#[doc(hidden)]
+pub use CUdevSmResourceSplit_flags_constructor::*;
 
 /// `typedef CUdevWorkqueueConfigResource_st CUdevWorkqueueConfigResource`. Since CUDA 13.1.
 pub type CUdevWorkqueueConfigResource = CUdevWorkqueueConfigResource_st;
@@ -763,8 +771,15 @@ pub use crate::CUlaunchAttributeID_enum as CUkernelNodeAttrID;
 
 /// `typedef CUlaunchAttributeID_enum CUkernelNodeAttrID_enum`. Since CUDA 11.7 or earlier.
 #[deprecated = "CUDA 11.8 dropped it from its headers"]
-#[doc(inline)]
-pub use crate::CUlaunchAttributeID_enum as CUkernelNodeAttrID_enum;
+pub type CUkernelNodeAttrID_enum = CUlaunchAttributeID_enum;
+
+mod CUkernelNodeAttrID_enum_constructor {
+    #[doc(inline)]
+    pub use crate::CUlaunchAttributeID_enum as CUkernelNodeAttrID_enum;
+}
+
+#[doc(hidden)]
+pub use CUkernelNodeAttrID_enum_constructor::*;
 
 /// `typedef CUkernelNodeAttrValue_v1 CUkernelNodeAttrValue`. Since CUDA 11.7 or earlier.
 pub type CUkernelNodeAttrValue = CUkernelNodeAttrValue_v1;
@@ -1085,8 +1100,15 @@ pub use crate::CUlaunchAttributeID_enum as CUstreamAttrID;
 
 /// `typedef CUlaunchAttributeID_enum CUstreamAttrID_enum`. Since CUDA 11.7 or earlier.
 #[deprecated = "CUDA 11.8 dropped it from its headers"]
-#[doc(inline)]
-pub use crate::CUlaunchAttributeID_enum as CUstreamAttrID_enum;
+pub type CUstreamAttrID_enum = CUlaunchAttributeID_enum;
+
+mod CUstreamAttrID_enum_constructor {
+    #[doc(inline)]
+    pub use crate::CUlaunchAttributeID_enum as CUstreamAttrID_enum;
+}
+
+#[doc(hidden)]
+pub use CUstreamAttrID_enum_constructor::*;
 
 /// `typedef CUstreamAttrValue_v1 CUstreamAttrValue`. Since CUDA 11.7 or earlier.
 pub type CUstreamAttrValue = CUstreamAttrValue_v1;

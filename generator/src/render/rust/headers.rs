@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::dialect::{Binding, Dialect};
 use super::docs::Docs;
@@ -192,8 +192,14 @@ impl<'a> Writer<'a> {
 
     fn definition(&self, scope: &Scope<'a>, definition: &TypeDef) -> TokenStream {
         let TypeKind::Enum(values) = &definition.kind else {
-            return typedef_of_enum(scope, definition, self.api.package.default_major)
-                .unwrap_or_else(|| scope.definition(definition));
+            let major = self.api.package.default_major;
+            return match typedef_of_enum(scope, definition, major) {
+                Some(export) if scope.deprecation(&definition.origin.lifespan).is_some() => {
+                    with_warning(scope, definition, major, &export)
+                }
+                Some(export) => export,
+                None => scope.definition(definition),
+            };
         };
         let macros = self.enum_macros.get(definition.name.as_str()).map_or(&[][..], Vec::as_slice);
         let enumeration = scope.enumeration(definition, values, macros);
@@ -210,6 +216,25 @@ impl<'a> Writer<'a> {
             }
             None => enumeration,
         }
+    }
+}
+
+/// Rust ignores `#[deprecated]` on a re-export. So a type alias carries the warning, and shadows
+/// a glob through which the `export` still supplies the constructor.
+fn with_warning(
+    scope: &Scope,
+    definition: &TypeDef,
+    major: u32,
+    export: &TokenStream,
+) -> TokenStream {
+    let TypeKind::Alias(targets) = &definition.kind else { return export.clone() };
+    let (name, target) = (names::item(&definition.name), scope.ty(targets.at(major)));
+    let module = format_ident!("{name}_constructor");
+    quote! {
+        pub type #name = #target;
+        mod #module { #export }
+        #[doc(hidden)]
+        pub use #module::*;
     }
 }
 

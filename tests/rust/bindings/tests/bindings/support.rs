@@ -63,7 +63,7 @@ pub fn on_machine(prepare: impl FnOnce(&mut Machine), check: impl FnOnce()) {
     assert!(printed.contains("ok. 1 passed"), "{output:?}");
     if let Some((_, why)) = printed.lines().find_map(|line| line.split_once("skipped: ")) {
         // The test harness would swallow `eprintln!`.
-        writeln!(io::stderr(), "{test} was skipped: {why}").unwrap();
+        io::stderr().write_all(format!("{test} was skipped: {why}\n").as_bytes()).unwrap();
     }
 }
 

@@ -101,6 +101,15 @@ fn each_major_has_its_own_typedefs_and_values() {
 }
 
 #[test]
+#[deny(unfulfilled_lint_expectations)]
+fn a_dropped_enum_name_warns_and_still_works() {
+    #[expect(deprecated)]
+    let flags: CUdevSmResourceSplit_flags = CUdevSmResourceSplit_flags(2);
+    assert!(matches!(flags, CUdevSmResourceSplit_flags(2)));
+    let _: v12::CUdevSmResourceSplit_flags = flags;
+}
+
+#[test]
 #[deny(deprecated)]
 fn a_major_does_not_warn_of_what_a_later_one_dropped() {
     assert_eq!(v11::CU_TARGET_COMPUTE_20.0, 20);

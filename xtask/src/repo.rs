@@ -36,3 +36,23 @@ pub fn cc(sh: &Shell) -> Cmd<'_> {
     let compiler = std::env::var_os("CC").unwrap_or_else(|| "cc".into());
     cmd!(sh, "{compiler} -std=c11 -Wall -Wextra -Werror")
 }
+
+/// The repository's own files that match git's `patterns`, committed or not.
+pub fn files(patterns: &[&str]) -> Result<Vec<String>> {
+    let sh = shell()?;
+    let list =
+        cmd!(sh, "git ls-files -z --cached --others --exclude-standard -- {patterns...}").read()?;
+    Ok(list.split_terminator('\0').filter(|file| sh.path_exists(file)).map(String::from).collect())
+}
+
+/// Makes `folder` a package on the generated crate at `bindings`, with all of its features, and
+/// gives its manifest, which ends with `more`.
+pub fn scratch_package(folder: &Path, bindings: &Path, more: &str) -> Result<PathBuf> {
+    let manifest = folder.join("Cargo.toml");
+    let text = format!(
+        "[workspace]\n[package]\nname = \"scratch\"\nedition = \"2021\"\n[dependencies]\n\
+         cubind-sys = {{ path = {bindings:?}, features = [\"egl\", \"vdpau\", \"nvrtc\"] }}\n{more}"
+    );
+    shell()?.write_file(&manifest, text)?;
+    Ok(manifest)
+}

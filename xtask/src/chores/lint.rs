@@ -2,13 +2,13 @@
 //! because every compilation of them already treats warnings as errors.
 
 use anyhow::{Context, Result};
-use xshell::{Shell, cmd};
+use xshell::cmd;
 
 use crate::repo;
 
 pub fn run() -> Result<()> {
     let sh = repo::shell()?;
-    let hand_written = tracked(&sh, &["*.rs", ":!generated"])?;
+    let hand_written = repo::files(&["*.rs", ":!generated"])?;
     cmd!(sh, "rustfmt --check --edition 2024 {hand_written...}")
         .quiet()
         .run()
@@ -16,7 +16,7 @@ pub fn run() -> Result<()> {
     cmd!(sh, "cargo clippy --quiet --workspace --all-targets -- -D warnings").run()?;
 
     for manifest in
-        tracked(&sh, &["tests/*Cargo.toml", "examples/*Cargo.toml", "benches/*Cargo.toml"])?
+        repo::files(&["tests/*Cargo.toml", "examples/*Cargo.toml", "benches/*Cargo.toml"])?
     {
         repo::cargo(&sh, "clippy", manifest)
             .args(["--all-targets", "--all-features", "--", "-D", "warnings"])
@@ -25,10 +25,4 @@ pub fn run() -> Result<()> {
     Ok(repo::cargo(&sh, "clippy", "generated/rust/Cargo.toml")
         .args(["--all-features", "--", "-D", "warnings"])
         .run()?)
-}
-
-fn tracked(sh: &Shell, patterns: &[&str]) -> Result<Vec<String>> {
-    let files =
-        cmd!(sh, "git ls-files -z --cached --others --exclude-standard -- {patterns...}").read()?;
-    Ok(files.split_terminator('\0').filter(|file| sh.path_exists(file)).map(String::from).collect())
 }

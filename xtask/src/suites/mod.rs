@@ -1,6 +1,7 @@
 //! `cargo xtask test`: runs the suites, and accounts for each one that fails or is skipped.
 
 pub mod device_objects;
+mod docs;
 mod generator;
 mod gpu;
 mod install;
@@ -45,6 +46,7 @@ const SUITES: &[&[Suite]] = &[
     device_objects::SUITES,
     verification::SUITES,
     mirror::SUITES,
+    docs::SUITES,
     replay::SUITES,
     install::SUITES,
     gpu::SUITES,

@@ -137,16 +137,9 @@ fn write(version: Version, files: &Files) -> Result<PathBuf> {
 
 fn compile_rust_and_c(step: &Path) -> Result<()> {
     let sh = repo::shell()?;
-    let manifest = step.join("program/Cargo.toml");
     let source = repo::root().join("tests/replay/program.rs");
-    sh.write_file(
-        &manifest,
-        format!(
-            "[workspace]\n[package]\nname = \"program\"\nedition = \"2021\"\n\
-             [[bin]]\nname = \"program\"\npath = {source:?}\n\
-             [dependencies]\ncubind-sys = {{ path = \"../rust\", features = [\"egl\", \"vdpau\", \"nvrtc\"] }}\n"
-        ),
-    )?;
+    let target = format!("[[bin]]\nname = \"program\"\npath = {source:?}\n");
+    let manifest = repo::scratch_package(&step.join("program"), &step.join("rust"), &target)?;
     repo::cargo(&sh, "check", &manifest).env("CARGO_INCREMENTAL", "0").quiet().run()?;
 
     let include = jvm::Jdk::for_building()?.home.join("include");

@@ -1,0 +1,87 @@
+//! `harness [--list] [--rounds N] [PREFIX]...` measures the rows whose names start so.
+//!
+//! It starts in a folder that `cargo xtask bench` or `cargo xtask gpu-pack` has filled. It is a
+//! program of its own so that it can travel to a host with no toolchain.
+
+mod process;
+mod report;
+mod row;
+mod rows;
+mod samples;
+
+use std::process::ExitCode;
+
+use row::Row;
+use samples::Samples;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The status of a program that needs a GPU and finds none.
+const NO_GPU: u8 = 77;
+
+fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::from(2)
+    })
+}
+
+fn run() -> Result<ExitCode> {
+    let (mut only_list, mut rounds, mut prefixes) = (false, None, Vec::new());
+    let mut arguments = std::env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--list" => only_list = true,
+            "--rounds" => {
+                rounds = Some(arguments.next().ok_or("--rounds needs a number")?.parse()?)
+            }
+            _ => prefixes.push(argument),
+        }
+    }
+    let mut status = ExitCode::SUCCESS;
+    for row in select(&prefixes)? {
+        if only_list {
+            println!("{}", row.name);
+            continue;
+        }
+        let rounds = rounds.unwrap_or(row.rounds);
+        println!("\n## {}: {} ({rounds} rounds)\n", row.name, row.title);
+        match measure(&row, rounds)? {
+            Some(samples) => report::print(&row, &samples)?,
+            None => {
+                println!("Skipped: there is no GPU. `cargo xtask gpu-pack bench` packs this row.");
+                status = ExitCode::from(NO_GPU);
+            }
+        }
+    }
+    Ok(status)
+}
+
+fn select(prefixes: &[String]) -> Result<Vec<Row>> {
+    let mut rows = rows::all();
+    if let Some(unknown) = prefixes.iter().find(|p| !rows.iter().any(|r| r.name.starts_with(*p))) {
+        let names: Vec<_> = rows.iter().map(|row| row.name).collect();
+        return Err(format!("no row starts with `{unknown}`; they are {}", names.join(", ")).into());
+    }
+    rows.retain(|row| prefixes.is_empty() || prefixes.iter().any(|p| row.name.starts_with(p)));
+    Ok(rows)
+}
+
+/// Each round runs every contender once, and starts with another, so that drift hits all alike.
+fn measure(row: &Row, rounds: usize) -> Result<Option<Samples>> {
+    let mut samples = Samples::default();
+    for round in 0..rounds {
+        for contender in row.contenders.iter().cycle().skip(round).take(row.contenders.len()) {
+            if let Some(reset) = row.reset {
+                process::run(reset)?;
+            }
+            let Some(figures) = process::run(&contender.command)? else {
+                return Ok(None);
+            };
+            for (metric, value) in figures {
+                samples.add(contender.name, metric, value);
+            }
+        }
+    }
+    Ok(Some(samples))
+}

@@ -1,0 +1,51 @@
+//! The speed of the generator itself.
+
+use crate::process::{MEMORY, WALL};
+use crate::row::Limit::{AtMost, Under};
+use crate::row::Row;
+
+const TWO_CORES: &str = "taskset -c 0,1";
+const EMPTY_OUTPUT: &str = "rm -rf out; mkdir out";
+
+fn installed(options: &str) -> String {
+    format!("{TWO_CORES} bin/cubind regenerate --out out {options}")
+}
+
+/// With cubind's libclang and its small stand-ins for the C library's headers.
+fn bindgen(options: &str) -> String {
+    format!(
+        "for release in releases/*; do {TWO_CORES} bin/bindgen $release/cuda.h {options} \
+         --output out/cuda.rs -- -nostdinc -I \"$REPOSITORY/generator/shims/c\"; done"
+    )
+}
+
+pub fn regenerate() -> Row {
+    Row::new("generator/regenerate", "every release, three languages, into an empty folder", 5)
+        .reset(EMPTY_OUTPUT)
+        .contender("cubind", installed(""))
+        .contender("bindgen", bindgen(""))
+        .contender("bindgen without rustfmt", bindgen("--formatter none"))
+        .target("cubind", WALL, AtMost(1.0, "bindgen"))
+        .target("cubind", MEMORY, Under(500.0))
+}
+
+pub fn check() -> Row {
+    let check = format!("cd \"$REPOSITORY\"; {TWO_CORES} cargo xtask regenerate --check");
+    Row::new("generator/check", "`cargo xtask regenerate --check`, already built", 5)
+        .reset(EMPTY_OUTPUT)
+        .contender("cargo xtask", check)
+        .contender("installed", installed(""))
+        .target("cargo xtask", WALL, AtMost(3.0, "installed"))
+}
+
+pub fn scale() -> Row {
+    let on = |size: &str| {
+        installed(&format!("--manifest invented/manifest.toml --include invented/{size}"))
+    };
+    Row::new("generator/scale", "an invented header, and one with ten times the declarations", 5)
+        .reset(EMPTY_OUTPUT)
+        .contender("large", on("large"))
+        .contender("small", on("small"))
+        .target("large", WALL, AtMost(12.0, "small"))
+        .target("large", MEMORY, AtMost(12.0, "small"))
+}

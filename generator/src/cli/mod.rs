@@ -2,6 +2,7 @@
 
 mod diff;
 mod fetch;
+mod mirror;
 mod output;
 mod project;
 mod regenerate;
@@ -44,6 +45,8 @@ enum Command {
     Upgrade(upgrade::Args),
     /// Reports what changed between two pinned releases
     Diff(diff::Args),
+    /// Writes Rust and Java twins of the structs in your own CUDA C++ header
+    Mirror(mirror::Args),
 }
 
 /// How the command was started.
@@ -81,6 +84,7 @@ fn dispatch(context: &Context<'_>) -> ExitCode {
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match arguments.command {
         Command::Regenerate(args) => regenerate::run(&args, context),
+        Command::Mirror(args) => mirror::run(&args, context),
         Command::Fetch(args) => fetch::run(&args, context),
         Command::Upgrade(args) => upgrade::run(&args, context),
         Command::Diff(args) => diff::run(&args, context),

@@ -7,7 +7,7 @@ mod gpu;
 mod install;
 mod java;
 mod java_structs;
-mod mirror;
+pub mod mirror;
 mod replay;
 mod rust;
 mod verification;

@@ -9,6 +9,7 @@ mod glue;
 mod layer;
 pub mod layout;
 pub mod lwjgl;
+pub mod mirror;
 pub mod primitive;
 mod project;
 pub mod sources;

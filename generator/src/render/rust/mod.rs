@@ -9,6 +9,7 @@ mod functions;
 mod headers;
 pub mod items;
 mod libraries;
+pub mod mirror;
 mod modules;
 mod package;
 mod results;

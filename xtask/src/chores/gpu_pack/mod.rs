@@ -19,6 +19,7 @@ const PACKERS: &[(&str, Packer)] = &[
     ("java", scenarios::pack_java),
     ("examples", examples::pack),
     ("objects", crate::suites::device_objects::pack),
+    ("mirror", crate::suites::mirror::pack),
 ];
 
 const SIZE_LIMIT: u64 = 50 << 20;

@@ -1,0 +1,1 @@
+// NVRTC has built in what the fixtures use of this header.

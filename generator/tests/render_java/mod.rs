@@ -1,1 +1,87 @@
-//! Tests of render java.
+//! The Java back end's functions, constants and glue, on invented headers.
+
+mod constants;
+mod functions;
+mod names;
+
+use cubind::model::Api;
+use cubind::render::java::lwjgl::Lwjgl;
+use cubind::render::{Files, java};
+
+use crate::support::{self, Invented, REAL_API};
+
+const SOURCES: &str = "java/src/main/java";
+
+fn render(api: &Api) -> Files {
+    java::render(api).unwrap()
+}
+
+/// A class of the bindings on one line, without its `@NativeType` annotations.
+fn class(api: &Api, name: &str) -> String {
+    let source = &render(api)[&format!("{SOURCES}/org/lwjgl/cuda/{name}.java")];
+    let line = source.split_whitespace().collect::<Vec<_>>().join(" ").replace("( ", "(");
+    let mut parts = line.split("@NativeType(\"");
+    let first = parts.next().unwrap();
+    parts.fold(first.to_owned(), |text, part| text + part.split_once("\") ").unwrap().1)
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
+}
+
+#[test]
+fn every_entry_about_lwjgl_matches_something() {
+    let lwjgl = Lwjgl::built_in().unwrap();
+    assert_eq!(lwjgl.unused(&REAL_API), Vec::<String>::new());
+    assert!(lwjgl.unused(&support::api("")).contains(&"cuGraphInstantiate".to_owned()));
+}
+
+#[test]
+fn the_package_is_a_setting_and_the_properties_are_not() {
+    let mut api = support::api("CUresult cuInit(unsigned flags);");
+    api.package.java.package = "my_app.gpu".into();
+    let files = render(&api);
+    assert_has(&files[&format!("{SOURCES}/my_app/gpu/CUDA.java")], &["package my_app.gpu;"]);
+    assert_has(&files[&format!("{SOURCES}/module-info.java")], &["exports my_app.gpu;"]);
+    assert_has(&files["jni/my_app_gpu_CudaGlue.c"], &["Java_my_1app_gpu_CudaGlue_cuInit"]);
+    assert_has(&files[&format!("{SOURCES}/cubind/internal/Setting.java")], &["\"org.lwjgl.cuda.\""]);
+    assert!(!files.keys().any(|path| path.contains("org/lwjgl")));
+}
+
+#[test]
+fn headers_choose_their_classes() {
+    let api = Invented::new()
+        .release("13.0", "")
+        .file("13.0", "gl.h", "CUresult cuDraw(void);\n#ifdef _WIN32\nCUresult cuWin(void);\n#endif\n")
+        .file("13.0", "other.h", "CUresult cuOther(void);\n")
+        .with(
+            r#"[[header]]
+            file = "gl.h"
+            library = "cuda"
+            needs = ["cuda.h"]
+            java_class = "Gl"
+            windows_only = ["cuWin"]
+            java_windows_class = "Wgl"
+            [[header]]
+            file = "other.h"
+            library = "cuda"
+            needs = ["cuda.h"]"#,
+        )
+        .analyze()
+        .unwrap();
+    assert!(class(&api, "Gl").contains("cuDraw()") && !class(&api, "Gl").contains("cuWin"));
+    assert_has(&class(&api, "Wgl"), &["int cuWin()"]);
+    assert!(!render(&api).values().any(|text| text.contains("cuOther")));
+}
+
+#[test]
+fn text_from_the_manifest_stays_text() {
+    let mut api = support::api("CUresult cuInit(unsigned flags);");
+    api.libraries[0].docs = Some("x*/\\u000a\"<{{@code".into());
+    api.package.version = "1</version>".into();
+    assert_has(&class(&api, "CU"), &["x*&#47;&#92;u000a&quot;&lt;&#123;&#123;&#64;code"]);
+    assert_has(&render(&api)["java/pom.xml"], &["<version>1&lt;/version></version>"]);
+}

@@ -1,9 +1,7 @@
 // The native methods of cubind.internal.DynamicLinker.
 #include <jni.h>
-#include <stdio.h>
 
 #ifdef _WIN32
-#include <stdlib.h>
 #include <windows.h>
 #else
 #include <dlfcn.h>
@@ -22,6 +20,15 @@ OLDEST_VERSION(dlsym);
 OLDEST_VERSION(dlclose);
 #endif
 
+#ifdef NO_C_RUNTIME
+// The entry point that the C run time would bring. There is nothing to set up.
+BOOL WINAPI DllMainCRTStartup(HINSTANCE self, DWORD reason, LPVOID reserved);
+BOOL WINAPI DllMainCRTStartup(HINSTANCE self, DWORD reason, LPVOID reserved) {
+    (void)self, (void)reason, (void)reserved;
+    return TRUE;
+}
+#endif
+
 static void fail(JNIEnv *env, const char *message) {
     jclass error = (*env)->FindClass(env, "java/lang/UnsatisfiedLinkError");
     if (error) (*env)->ThrowNew(env, error, message);
@@ -31,7 +38,7 @@ JNIEXPORT jlong JNICALL Java_cubind_internal_DynamicLinker_open(JNIEnv *env, jcl
     (void)class;
 #ifdef _WIN32
     jsize length = (*env)->GetStringLength(env, file);
-    jchar *name = calloc((size_t)length + 1, sizeof *name);
+    jchar *name = LocalAlloc(LPTR, ((size_t)length + 1) * sizeof *name);
     if (!name) {
         fail(env, "out of memory");
         return 0;
@@ -43,13 +50,13 @@ JNIEXPORT jlong JNICALL Java_cubind_internal_DynamicLinker_open(JNIEnv *env, jcl
     HMODULE library = LoadLibraryW((const wchar_t *)name);
     DWORD error = GetLastError();
     SetThreadErrorMode(mode, NULL);
-    free(name);
+    LocalFree(name);
     if (!library) {
-        char message[64];
-        snprintf(message, sizeof message, "Windows error %lu", error);
-        fail(env, error == ERROR_MOD_NOT_FOUND    ? "it, or a library that it needs, was not found"
-                  : error == ERROR_BAD_EXE_FORMAT ? "it is not a library for this processor"
-                                                  : message);
+        fail(env, error == ERROR_MOD_NOT_FOUND     ? "it, or a library that it needs, was not found"
+                  : error == ERROR_BAD_EXE_FORMAT  ? "it is not a library for this processor"
+                  : error == ERROR_ACCESS_DENIED   ? "access was denied"
+                  : error == ERROR_DLL_INIT_FAILED ? "it failed to initialize"
+                                                   : "Windows cannot load it");
     }
 #else
     const char *name = (*env)->GetStringUTFChars(env, file, NULL);

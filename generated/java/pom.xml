@@ -23,6 +23,7 @@
     <!-- Users get the oldest core unless they ask for another. Compiling needs the callbacks of the newest. -->
     <lwjgl.oldest>3.3.6</lwjgl.oldest>
     <lwjgl.newest>3.4.3</lwjgl.newest>
+    <lwjgl.newest.jar>${project.build.directory}/newest-core/lwjgl-${lwjgl.newest}.jar</lwjgl.newest.jar>
     <glue.platforms>host</glue.platforms>
   </properties>
 
@@ -72,7 +73,7 @@
             <!-- Linking a string concatenation at run time would slow the first call. -->
             <arg>-XDstringConcat=inline</arg>
             <arg>--patch-module</arg>
-            <arg>org.lwjgl=${project.build.directory}/newest-core/lwjgl-${lwjgl.newest}.jar</arg>
+            <arg>org.lwjgl=${lwjgl.newest.jar}</arg>
             <arg>-h</arg>
             <arg>${project.build.directory}/headers</arg>
           </compilerArgs>
@@ -113,6 +114,10 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
+          <additionalOptions>
+            <option>--patch-module</option>
+            <option>"org.lwjgl=${lwjgl.newest.jar}"</option>
+          </additionalOptions>
         </configuration>
         <executions>
           <execution><goals><goal>jar</goal></goals></execution>

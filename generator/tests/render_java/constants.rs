@@ -36,6 +36,8 @@ fn a_dropped_constant_stays_as_deprecated() {
     let api = Invented::new().release("12.0", "#define CU_OLD 1").release("13.0", "").analyze();
     assert_has(
         &class(&api.unwrap(), "CU"),
-        &["CUDA 13.0 dropped it from the header. */ @Deprecated public static final int CU_OLD = 1;"],
+        &[
+            "CUDA 13.0 dropped it from the header. */ @Deprecated public static final int CU_OLD = 1;",
+        ],
     );
 }

@@ -47,7 +47,10 @@ fn the_package_is_a_setting_and_the_properties_are_not() {
     assert_has(&files[&format!("{SOURCES}/my_app/gpu/CUDA.java")], &["package my_app.gpu;"]);
     assert_has(&files[&format!("{SOURCES}/module-info.java")], &["exports my_app.gpu;"]);
     assert_has(&files["jni/my_app_gpu_CudaGlue.c"], &["Java_my_1app_gpu_CudaGlue_cuInit"]);
-    assert_has(&files[&format!("{SOURCES}/cubind/internal/Setting.java")], &["\"org.lwjgl.cuda.\""]);
+    assert_has(
+        &files[&format!("{SOURCES}/cubind/internal/Setting.java")],
+        &["\"org.lwjgl.cuda.\""],
+    );
     assert!(!files.keys().any(|path| path.contains("org/lwjgl")));
 }
 
@@ -55,20 +58,22 @@ fn the_package_is_a_setting_and_the_properties_are_not() {
 fn headers_choose_their_classes() {
     let api = Invented::new()
         .release("13.0", "")
-        .file("13.0", "gl.h", "CUresult cuDraw(void);\n#ifdef _WIN32\nCUresult cuWin(void);\n#endif\n")
+        .file(
+            "13.0",
+            "gl.h",
+            "CUresult cuDraw(void);\n#ifdef _WIN32\nCUresult cuWin(void);\n#endif\n",
+        )
         .file("13.0", "other.h", "CUresult cuOther(void);\n")
         .with(
             r#"[[header]]
             file = "gl.h"
             library = "cuda"
-            needs = ["cuda.h"]
             java_class = "Gl"
             windows_only = ["cuWin"]
             java_windows_class = "Wgl"
             [[header]]
             file = "other.h"
-            library = "cuda"
-            needs = ["cuda.h"]"#,
+            library = "cuda""#,
         )
         .analyze()
         .unwrap();

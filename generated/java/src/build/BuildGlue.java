@@ -2,11 +2,10 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -16,19 +15,13 @@ import java.util.stream.Stream;
  * <p>{@code host} uses the compiler in {@code CC}, or {@code cc}. {@code all} uses zig.
  */
 public final class BuildGlue {
-    /** Zig's name for each platform, with the oldest glibc that the library is to run on. */
-    private static final Map<String, String> TARGETS = new TreeMap<>(Map.of(
-            "linux-x86_64", "x86_64-linux-gnu.2.17",
-            "linux-aarch64", "aarch64-linux-gnu.2.17",
-            "windows-x86_64", "x86_64-windows-gnu"));
-
     private final Path sources;
     private final Path headers;
     private final Path output;
 
     private BuildGlue(String[] arguments) {
-        sources = Path.of(arguments[1]);
-        headers = Path.of(arguments[2]);
+        sources = Path.of(arguments[1]).toAbsolutePath();
+        headers = Path.of(arguments[2]).toAbsolutePath();
         output = Path.of(arguments[3]);
     }
 
@@ -38,42 +31,53 @@ public final class BuildGlue {
         }
         var build = new BuildGlue(arguments);
         if (arguments[0].equals("host")) {
-            String compiler = System.getenv().getOrDefault("CC", host().startsWith("windows") ? "gcc" : "cc");
-            build.compile(words(compiler), host());
+            boolean isWindows = host().startsWith("windows");
+            String compiler = System.getenv().getOrDefault("CC", isWindows ? "gcc" : "cc");
+            build.build(host(), compiler, isWindows ? "" : "-fPIC", isWindows ? "" : "-ldl");
             return;
         }
-        String zig = zig();
-        for (var target : TARGETS.entrySet()) {
-            build.compile(words(zig + " cc -target " + target.getValue()), target.getKey());
-        }
+        String zig = zig() + " cc -target ";
+        build.build("linux-x86_64", zig + "x86_64-linux-gnu.2.17", "-fPIC", "-ldl");
+        build.build("linux-aarch64", zig + "aarch64-linux-gnu.2.17", "-fPIC", "-ldl");
+        // Zig would spend minutes on building a C run time. Windows itself has all that the glue calls.
+        build.build("windows-x86_64", zig + "x86_64-windows-gnu",
+                "-DNO_C_RUNTIME -fno-stack-protector", "-nostdlib -lkernel32 -lntdll");
     }
 
-    private void compile(List<String> command, String platform) throws IOException, InterruptedException {
-        boolean isWindows = platform.startsWith("windows");
-        Path folder = Files.createDirectories(output.resolve("cubind/internal/natives").resolve(platform));
-        Path library = folder.resolve(isWindows ? "cubind_jni.dll" : "libcubind_jni.so");
+    private void build(String platform, String compiler, String compileFlags, String linkFlags)
+            throws IOException, InterruptedException {
+        Path work = Files.createTempDirectory("cubind-glue");
+        String name = platform.startsWith("windows") ? "cubind_jni.dll" : "libcubind_jni.so";
 
-        command.addAll(words("-std=c11 -O2 -s -shared -fvisibility=hidden -Wall -Wextra -Werror"));
-        // A C function whose native method is gone or has other types fails the build.
-        command.add("-Wmissing-prototypes");
-        for (Path header : list(headers, ".h")) {
-            command.addAll(List.of("-include", header.toString()));
+        List<String> compile = words(compiler + " -c -std=c11 -O2 -fvisibility=hidden " + compileFlags);
+        // With javac's headers, a C function whose native method is gone or has other types fails the build.
+        compile.addAll(words("-Wall -Wextra -Wmissing-prototypes -Werror"));
+        list(headers, ".h").forEach(header -> compile.addAll(List.of("-include", header.toString())));
+        compile.add("-I" + sources.resolve("portable"));
+        compile.add("-I" + Path.of(System.getProperty("java.home"), "include"));
+        list(sources, ".c").forEach(source -> compile.add(source.toString()));
+        run(compile, work);
+
+        List<String> link = words(compiler + " -shared -O2 -s -o " + name);
+        list(work, "").forEach(object -> link.add(object.toString()));
+        link.addAll(words(linkFlags));
+        run(link, work);
+
+        Path folder = Files.createDirectories(output.resolve("cubind/internal/natives").resolve(platform));
+        Files.move(work.resolve(name), folder.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+        for (Path leftOver : list(work, "")) {
+            Files.delete(leftOver);
         }
-        command.add("-I" + sources.resolve("portable"));
-        command.add("-I" + Path.of(System.getProperty("java.home"), "include"));
-        list(sources, ".c").forEach(source -> command.add(source.toString()));
-        command.addAll(isWindows ? List.of() : List.of("-fPIC", "-ldl"));
-        command.addAll(List.of("-o", library.toString()));
+        Files.delete(work);
+    }
+
+    private static void run(List<String> command, Path folder) throws InterruptedException {
         try {
-            if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
-                exit("cannot compile the JNI glue for " + platform);
+            if (new ProcessBuilder(command).directory(folder.toFile()).inheritIO().start().waitFor() != 0) {
+                exit("cannot build the JNI glue with: " + String.join(" ", command));
             }
         } catch (IOException e) {
             exit("cannot run " + command.get(0) + "; install a C compiler, or name one in CC");
-        }
-        // The linker leaves an import library beside a DLL.
-        for (Path extra : list(folder, ".lib")) {
-            Files.delete(extra);
         }
     }
 
@@ -105,7 +109,7 @@ public final class BuildGlue {
     }
 
     private static List<String> words(String text) {
-        return new ArrayList<>(List.of(text.trim().split("\\s+")));
+        return new ArrayList<>(text.isBlank() ? List.of() : List.of(text.trim().split("\\s+")));
     }
 
     private static void exit(String message) {

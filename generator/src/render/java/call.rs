@@ -1,8 +1,8 @@
-//! A function as JNI sees it: primitives in, a primitive or nothing out.
+//! A function as JNI sees it: primitives in, a primitive out.
 
 use super::primitive::Primitive;
 use super::text::identifier;
-use crate::model::{Api, Direction, Extent, Function, Library, Parameter, PointerUse, Type};
+use crate::model::{Api, Function, Library, Parameter, Type};
 
 /// Names that generated methods use for something else than a parameter.
 const RESERVED: [&str; 10] = [
@@ -20,14 +20,14 @@ const RESERVED: [&str; 10] = [
 
 pub struct Call<'a> {
     pub function: &'a Function,
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<Argument<'a>>,
     pub returns: Returns,
 }
 
-pub struct Argument {
+pub struct Argument<'a> {
     /// Valid in Java and in C.
     pub name: String,
-    pub parameter: Parameter,
+    pub parameter: &'a Parameter,
     /// `None` for a record, which travels as its address.
     pub primitive: Option<Primitive>,
 }
@@ -36,40 +36,24 @@ pub struct Argument {
 pub enum Returns {
     /// The library's result code.
     Result,
-    Value(Primitive),
-    Nothing,
-    /// A record, written to an added last argument.
-    Record,
+    /// The address of a text. Validation lets only the functions that name a result return one.
+    Address,
 }
 
 impl<'a> Call<'a> {
     pub fn new(api: &Api, library: &Library, function: &'a Function) -> Self {
-        let returned = &function.signature.returns;
-        let returns = match Primitive::of(api, returned) {
-            _ if api.resolve(returned) == api.resolve(&Type::named(&library.result)) => {
-                Returns::Result
-            }
-            Some(primitive) => Returns::Value(primitive),
-            None if *api.resolve(returned) == Type::Void => Returns::Nothing,
-            None => Returns::Record,
-        };
-        let argument = |name: String, parameter: Parameter| Argument {
-            name,
-            primitive: Primitive::of(api, &parameter.ty),
+        let result = Type::named(&library.result);
+        let is_result = api.resolve(&function.signature.returns) == api.resolve(&result);
+        let argument = |parameter: &'a Parameter| Argument {
+            name: parameter_name(&parameter.name),
             parameter,
+            primitive: Primitive::of(api, &parameter.ty),
         };
-        let mut arguments: Vec<_> = (function.signature.parameters.iter())
-            .map(|parameter| argument(parameter_name(&parameter.name), parameter.clone()))
-            .collect();
-        if returns == Returns::Record {
-            let parameter = Parameter {
-                name: "returnValue".into(),
-                ty: Type::Pointer { to: Box::new(returned.clone()), is_const: false },
-                pointer: Some(PointerUse::new(Direction::Out, Extent::Fixed(1))),
-            };
-            arguments.push(argument(parameter.name.clone(), parameter));
+        Self {
+            function,
+            arguments: function.signature.parameters.iter().map(argument).collect(),
+            returns: if is_result { Returns::Result } else { Returns::Address },
         }
-        Self { function, arguments, returns }
     }
 
     pub fn argument_names(&self) -> impl Iterator<Item = String> {
@@ -77,7 +61,7 @@ impl<'a> Call<'a> {
     }
 }
 
-impl Argument {
+impl Argument<'_> {
     pub fn keyword(&self) -> &'static str {
         self.primitive.unwrap_or(Primitive::Pointer).keyword()
     }
@@ -87,14 +71,8 @@ impl Returns {
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Result => "int",
-            Self::Value(primitive) => primitive.keyword(),
-            Self::Nothing | Self::Record => "void",
+            Self::Address => "long",
         }
-    }
-
-    /// What starts a statement that hands a call's result on.
-    pub fn statement_prefix(self) -> &'static str {
-        if self.keyword() == "void" { "" } else { "return " }
     }
 }
 

@@ -19,7 +19,7 @@ pub fn method(context: &Context<'_>, call: &Call<'_>, slots: &[Slot<'_>]) -> Met
     let raw = if raw::is_needed(context.api, call) { format!("n{name}") } else { name.clone() };
     let mut returns = Declared::new("", call.returns.keyword());
     let mut statement = Statement {
-        open: format!("{}{raw}(", call.returns.statement_prefix()),
+        open: format!("return {raw}("),
         arguments: slots.iter().map(|slot| overload.passed(slot)).collect(),
         close: ");".into(),
     };

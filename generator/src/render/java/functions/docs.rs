@@ -56,7 +56,7 @@ fn facts(api: &Api, function: &Function, method: &Method) -> Vec<String> {
         let tag = parameter.doc.as_ref().map(|doc| format!("@param {} {doc}", parameter.name));
         lines.extend(tag.iter().flat_map(|tag| paragraph(tag)));
     }
-    if !function.result_codes.is_empty() && method.returns.java_type != "void" {
+    if !function.result_codes.is_empty() {
         let codes: Vec<_> = function.result_codes.iter().map(|name| code(name)).collect();
         lines.extend(paragraph(&format!("@return {}", codes.join(", "))));
     }

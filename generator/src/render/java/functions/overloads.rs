@@ -21,7 +21,7 @@ const TYPED_MEMORY: [Primitive; 6] = [
 /// One parameter in one overload.
 #[derive(Clone)]
 pub struct Slot<'a> {
-    pub argument: &'a Argument,
+    pub argument: &'a Argument<'a>,
     pub carrier: Carrier<'a>,
     pub is_nullable: bool,
 }
@@ -60,7 +60,7 @@ impl<'a> Slot<'a> {
 }
 
 /// The usual overload first. There is none if a pointer is unclassified.
-pub fn of<'a>(context: &Context<'a>, call: &'a Call<'_>) -> Vec<Vec<Slot<'a>>> {
+pub fn of<'a>(context: &Context<'a>, call: &'a Call<'a>) -> Vec<Vec<Slot<'a>>> {
     let usual = call.arguments.iter().map(|argument| usual_slot(context, call, argument));
     let Some(mut usual) = usual.collect::<Option<Vec<_>>>() else { return Vec::new() };
     take_counts_from_lengths(context, call, &mut usual);
@@ -83,7 +83,7 @@ pub fn of<'a>(context: &Context<'a>, call: &'a Call<'_>) -> Vec<Vec<Slot<'a>>> {
 }
 
 /// What the parameter points to, through any typedefs of the pointer.
-pub fn pointee<'a>(context: &Context<'a>, argument: &'a Argument) -> Option<&'a Type> {
+pub fn pointee<'a>(context: &Context<'a>, argument: &'a Argument<'a>) -> Option<&'a Type> {
     match context.api.resolve(&argument.parameter.ty) {
         Type::Pointer { to, .. } => Some(to),
         _ => None,
@@ -93,7 +93,7 @@ pub fn pointee<'a>(context: &Context<'a>, argument: &'a Argument) -> Option<&'a 
 fn usual_slot<'a>(
     context: &Context<'a>,
     call: &Call<'_>,
-    argument: &'a Argument,
+    argument: &'a Argument<'a>,
 ) -> Option<Slot<'a>> {
     let (api, parameter) = (context.api, &argument.parameter);
     let carrier = if argument.primitive.is_none() {

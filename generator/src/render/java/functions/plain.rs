@@ -26,16 +26,13 @@ fn forward(
     method: &mut Method,
 ) {
     let arguments: Vec<_> = method.parameters.iter().map(|p| p.name.clone()).collect();
-    let is_void = method.returns.java_type == "void";
-    let prefix = if is_void { "" } else { "return " };
-    let open = format!("{prefix}{}(", method.java_name());
+    let open = format!("return {}(", method.java_name());
 
     let mut setup = Vec::new();
     if let Some(fallback) = fallback {
         method.name.clone_from(&fallback.name);
         setup.push(format!("if (Functions.{} == NULL) {{", context.field(name.function)));
-        setup.push(format!("    {prefix}{}({});", method.java_name(), arguments.join(", ")));
-        setup.extend(is_void.then(|| "    return;".to_owned()));
+        setup.push(format!("    return {}({});", method.java_name(), arguments.join(", ")));
         setup.push("}".into());
     }
     name.name.clone_into(&mut method.name);

@@ -56,9 +56,9 @@ fn glue_call(context: &Context<'_>, call: &Call<'_>) -> Statement {
         None => (String::new(), ""),
     };
     let address = format!("Functions.{}", context.field(function));
-    let (prefix, native) = (call.returns.statement_prefix(), identifier(&function.name));
+    let native = identifier(&function.name);
     Statement {
-        open: format!("{prefix}{before}GLUE.{native}("),
+        open: format!("return {before}GLUE.{native}("),
         arguments: [address].into_iter().chain(call.argument_names()).collect(),
         close: format!("){after};"),
     }

@@ -39,7 +39,7 @@ struct FunctionView {
     parameter_types: Vec<String>,
     parameters: String,
     typedef: String,
-    /// The statement for a symbol that is missing.
+    /// What it returns if the symbol is missing.
     absent: &'static str,
     call: String,
 }
@@ -82,17 +82,11 @@ impl<'a> Speller<'a> {
             .chain(keywords().zip(names).map(|(ty, name)| format!("{} {name}", jni_type(ty))))
             .collect();
 
-        let passed = &call.arguments[..signature.parameters.len()];
+        let passed = &call.arguments;
         let mut types: Vec<_> = passed.iter().map(|a| self.declare(&a.parameter.ty, "")).collect();
         let arguments: Vec<_> = passed.iter().zip(&types).map(|(a, ty)| converted(a, ty)).collect();
         types.extend(types.is_empty().then(|| "void".to_owned()));
         let returned = self.declare(&signature.returns, "");
-        let (absent, store) = match call.returns {
-            Returns::Result => ("return NO_SYMBOL;", format!("return ({returns})")),
-            Returns::Value(_) => ("return 0;", format!("return ({returns})")),
-            Returns::Nothing => ("return;", String::new()),
-            Returns::Record => ("return;", format!("*({returned} *)returnValue = ")),
-        };
         FunctionView {
             jni_name: format!("Java_{}", mangled(&format!("{class}.{method}"))),
             method,
@@ -104,8 +98,13 @@ impl<'a> Speller<'a> {
             parameter_types: keywords().map(jni_type).collect(),
             parameters: layout::list("(", &parameters, ") {", 2),
             typedef: layout::list(&format!("typedef {returned} (*Typed)("), &types, ");", 4),
-            absent,
-            call: layout::list(&format!("{store}((Typed)functionAddress)("), &arguments, ");", 4),
+            absent: if call.returns == Returns::Result { "NO_SYMBOL" } else { "0" },
+            call: layout::list(
+                &format!("return ({returns})((Typed)functionAddress)("),
+                &arguments,
+                ");",
+                4,
+            ),
             returns,
         }
     }
@@ -144,7 +143,7 @@ impl<'a> Speller<'a> {
     }
 }
 
-fn converted(argument: &Argument, c_type: &str) -> String {
+fn converted(argument: &Argument<'_>, c_type: &str) -> String {
     match argument.primitive {
         Some(_) => format!("({c_type}){}", argument.name),
         None => format!("*(const {c_type} *){}", argument.name),
@@ -156,7 +155,7 @@ fn scalar(scalar: Scalar) -> &'static str {
 }
 
 fn jni_type(keyword: &str) -> String {
-    if keyword == "void" { keyword.to_owned() } else { format!("j{keyword}") }
+    format!("j{keyword}")
 }
 
 fn descriptor(keyword: &str) -> String {

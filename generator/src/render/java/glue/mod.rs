@@ -36,7 +36,6 @@ struct MethodView {
     /// Makes the call if there is a function, and keeps its result in `returned`.
     call: String,
     trace: String,
-    returns: bool,
 }
 
 pub fn class_name(library: &Library) -> String {
@@ -80,18 +79,11 @@ fn method(api: &Api, call: &Call<'_>) -> MethodView {
     let arguments: Vec<_> =
         ["functionAddress".into()].into_iter().chain(call.argument_names()).collect();
 
-    let (guard, traced) = match call.returns {
-        Returns::Result => {
-            ("int returned = absent(functionAddress) ? unavailable() :".into(), "result(returned)")
-        }
-        Returns::Value(Primitive::Boolean) => {
-            ("boolean returned = !absent(functionAddress) &&".into(), "returned")
-        }
-        Returns::Value(_) => {
-            (format!("{returns} returned = absent(functionAddress) ? 0 :"), "returned")
-        }
-        Returns::Nothing | Returns::Record => ("if (!absent(functionAddress))".into(), "\"void\""),
+    let (if_absent, traced) = match call.returns {
+        Returns::Result => ("unavailable()", "result(returned)"),
+        Returns::Address => ("0", "returned"),
     };
+    let guard = format!("{returns} returned = absent(functionAddress) ? {if_absent} :");
     let formats: Vec<_> = call.arguments.iter().map(|argument| format_of(api, argument)).collect();
     let labels = [&call.function.symbol, &formats.join(", ")].map(|text| string_literal(text));
     let trace: Vec<_> =
@@ -104,12 +96,11 @@ fn method(api: &Api, call: &Call<'_>) -> MethodView {
         signature: layout::list(&format!("{returns} {name}("), &parameters, ") {", 4),
         call: layout::list(&format!("{guard} super.{name}("), &arguments, ");", 8),
         trace: layout::list("Trace.log(", &trace, ");", 8),
-        returns: returns != "void",
     }
 }
 
 /// How the trace shows an argument: addresses and handles in hexadecimal.
-fn format_of(api: &Api, argument: &Argument) -> String {
+fn format_of(api: &Api, argument: &Argument<'_>) -> String {
     let is_size =
         matches!(api.resolve(&argument.parameter.ty), Type::Scalar(Scalar::USize | Scalar::ISize));
     let is_address = matches!(argument.primitive, None | Some(Primitive::Pointer)) && !is_size;

@@ -38,6 +38,8 @@ public final class KernelArguments {
     };
 
     private int count;
+    /** Counts the changes. */
+    private long version;
     private boolean certainLayout = true;
     /** The values, each padded with zeros to whole words. */
     private long[] words = new long[8];
@@ -176,6 +178,7 @@ public final class KernelArguments {
         while (count > 0) {
             arguments[--count].lifetime = null;
         }
+        version++;
         wordCount = 0;
         certainLayout = true;
         return this;
@@ -223,6 +226,7 @@ public final class KernelArguments {
                 arguments[i] = new Argument();
             }
         }
+        version++;
         int first = wordCount;
         wordCount += (size + Long.BYTES - 1) / Long.BYTES;
         if (wordCount > words.length) {
@@ -238,6 +242,10 @@ public final class KernelArguments {
         argument.size = size;
         argument.firstWord = first;
         return first;
+    }
+
+    long version() {
+        return version;
     }
 
     int size(int index) {

@@ -6,6 +6,7 @@ import static layer.Checks.onThreads;
 import static layer.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.cuda.CU.cuGraphAddKernelNode;
@@ -59,6 +60,20 @@ class LaunchTest extends OnDevice {
         add.launch(LaunchConfig.of(1, 1, 1, 32, 1, 1).withSharedMemory(64), arguments.clear().add(a.slice(4, 8)).add(upload(100)).addInt(1));
         assertArrayEquals(new float[] {21, 142, 63}, floats(a));
         Kernels.MODULE.function("nothing").launch(1, 1, new KernelArguments());
+    }
+
+    @Test
+    void aRepeatedLaunchSeesEveryChange() {
+        DeviceBuffer a = upload(1);
+        DeviceBuffer b = upload(10);
+        KernelArguments first = KernelArguments.of(a, b, 1);
+        add.launch(1, 1, first);
+        add.launch(1, 1, KernelArguments.of(a, a, 1));
+        add.launch(1, 1, first);
+        add.launch(1, 1, first.clear().add(b).add(a).addInt(1));
+        assertArrayEquals(new float[] {32, 42}, new float[] {floats(a)[0], floats(b)[0]});
+        assertThrows(RuntimeException.class, () -> Kernels.MODULE.function("echo_scalars").launch(1, 1, first));
+        assertThrows(RuntimeException.class, () -> add.launch(1, 1, first.clear()));
     }
 
     @Test

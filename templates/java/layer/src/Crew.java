@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * remain, so a helper that is busy or slow to wake delays nothing.
  */
 final class Crew {
-    static final int MAX_THREADS =
-            Math.max(1, Integer.getInteger("cubind.copyThreads", Math.min(8, Runtime.getRuntime().availableProcessors())));
+    static final int MAX_THREADS = Math.max(1,
+            Integer.getInteger("cubind.copyThreads", Math.min(8, Runtime.getRuntime().availableProcessors())));
 
     private static final int DISMISSED = Integer.MIN_VALUE;
     /** A helper is at most two pieces from its end, which usually takes less time than sleeping does. */

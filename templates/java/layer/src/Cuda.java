@@ -61,7 +61,8 @@ public final class Cuda {
             } catch (CudaException failure) {
                 return failure;
             } catch (LinkageError failure) {
-                return CudaException.ofStartup("LWJGL did not start: " + Objects.requireNonNullElse(failure.getCause(), failure));
+                return CudaException.ofStartup("LWJGL did not start: "
+                        + Objects.requireNonNullElse(failure.getCause(), failure));
             }
         }
     }

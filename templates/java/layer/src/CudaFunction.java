@@ -89,7 +89,8 @@ public final class CudaFunction {
         if (stream.device() != device) {
             throw new IllegalArgumentException(name + " is on " + device + ", but the stream is on " + stream.device());
         }
-        launch(config.gridX, config.gridY, config.gridZ, config.blockX, config.blockY, config.blockZ, config.sharedMemory, stream, arguments);
+        launch(config.gridX, config.gridY, config.gridZ, config.blockX, config.blockY, config.blockZ,
+                config.sharedMemory, stream, arguments);
     }
 
     private void launch(int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int sharedMemory,
@@ -108,8 +109,8 @@ public final class CudaFunction {
             arguments.holdMemory(holds);
             long streamHandle = stream.heldHandle(caller);
             boolean covered = caller.enter(device.context());
-            int result = ncuLaunchKernel(handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, streamHandle,
-                    launcher.kernelParams, launcher.extra);
+            int result = ncuLaunchKernel(handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory,
+                    streamHandle, launcher.kernelParams, launcher.extra);
             caller.leave(covered);
             check(result);
         }

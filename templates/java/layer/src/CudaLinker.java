@@ -29,7 +29,8 @@ public final class CudaLinker implements AutoCloseable {
         JitCall jit = new JitCall(options);
         long handle;
         try {
-            handle = device.call(() -> Out.ofLong(out -> jit.finish(ncuLinkCreate(jit.count, jit.keys, jit.values, out))));
+            handle = device.call(() ->
+                    Out.ofLong(out -> jit.finish(ncuLinkCreate(jit.count, jit.keys, jit.values, out))));
         } catch (RuntimeException failure) {
             jit.close();
             throw failure;
@@ -72,7 +73,8 @@ public final class CudaLinker implements AutoCloseable {
     public CudaLinker add(JitInput type, byte[] contents, String name) {
         long size = contents.length + (type == JitInput.PTX ? 1 : 0);
         try (Image image = new Image(contents)) {
-            step(stack -> jit.finish(ncuLinkAddData(handle, type.value(), image.address(), size, memAddress(stack.UTF8(name)), 0, NULL, NULL)));
+            step(stack -> jit.finish(ncuLinkAddData(handle, type.value(), image.address(), size,
+                    memAddress(stack.UTF8(name)), 0, NULL, NULL)));
         }
         return this;
     }

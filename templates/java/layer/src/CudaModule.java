@@ -28,7 +28,8 @@ public final class CudaModule implements AutoCloseable {
 
     private static long load(byte[] bytes, JitOptions options) {
         try (Image image = new Image(bytes); JitCall jit = new JitCall(options)) {
-            return Out.ofLong(out -> jit.finish(ncuModuleLoadDataEx(out, image.address(), jit.count, jit.keys, jit.values)));
+            return Out.ofLong(out ->
+                    jit.finish(ncuModuleLoadDataEx(out, image.address(), jit.count, jit.keys, jit.values)));
         }
     }
 
@@ -72,7 +73,8 @@ public final class CudaModule implements AutoCloseable {
             try (MemoryStack stack = MemoryStack.stackPush()) {
                 long text = memAddress(stack.UTF8(name));
                 PointerBuffer size = stack.callocPointer(1);
-                long address = Out.ofLong(out -> requireFound("variable", name, ncuModuleGetGlobal(out, size.address(), handle, text)));
+                long address = Out.ofLong(out ->
+                        requireFound("variable", name, ncuModuleGetGlobal(out, size.address(), handle, text)));
                 return new DeviceBuffer(device, lifetime.part("global"), address, size.get(0));
             }
         });
@@ -80,7 +82,8 @@ public final class CudaModule implements AutoCloseable {
 
     private static int requireFound(String kind, String name, int result) {
         if (result == CUDA_ERROR_NOT_FOUND) {
-            throw CudaException.ofDriver(result, "the module has no " + kind + " called " + name + "; C++ mangles names that are not extern \"C\"");
+            throw CudaException.ofDriver(result,
+                    "the module has no " + kind + " called " + name + "; C++ mangles names that are not extern \"C\"");
         }
         return result;
     }

@@ -44,7 +44,8 @@ final class DriverCopy {
     static void enqueue(Place to, Place from, Box box, long stream) {
         boolean peer = isPeer(to, from);
         if (!to.isPacked(box) || !from.isPacked(box)) {
-            pitched(to, from, box, description -> peer ? ncuMemcpy3DPeerAsync(description, stream) : ncuMemcpy3DAsync(description, stream));
+            pitched(to, from, box, description ->
+                    peer ? ncuMemcpy3DPeerAsync(description, stream) : ncuMemcpy3DAsync(description, stream));
         } else if (peer) {
             check(cuMemcpyPeerAsync(to.address(), context(to), from.address(), context(from), box.bytes(), stream));
         } else {
@@ -60,7 +61,10 @@ final class DriverCopy {
         return Objects.requireNonNull(place.device()).context();
     }
 
-    /** With its contexts left null, a {@code CUDA_MEMCPY3D_PEER} is a {@code CUDA_MEMCPY3D}. The type picks the address. */
+    /**
+     * With its contexts left null, a {@code CUDA_MEMCPY3D_PEER} is a {@code CUDA_MEMCPY3D}. The type picks
+     * the address.
+     */
     private static void pitched(Place to, Place from, Box box, LongToIntFunction call) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             CUDA_MEMCPY3D_PEER copy = CUDA_MEMCPY3D_PEER.calloc(stack)

@@ -34,7 +34,8 @@ final class Image implements AutoCloseable {
             default -> 0;
         };
         if (size > image.length) {
-            throw new IllegalArgumentException("the image is cut short: it has " + image.length + " of " + size + " bytes");
+            throw new IllegalArgumentException(
+                    "the image is cut short: it has " + image.length + " of " + size + " bytes");
         }
     }
 

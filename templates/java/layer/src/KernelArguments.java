@@ -94,7 +94,7 @@ public final class KernelArguments {
         }
         throw new IllegalArgumentException("argument " + count + " is "
                 + (value == null ? "null; pass 0L for a null pointer" : "a " + value.getClass().getTypeName()
-                        + ", but a kernel takes only primitives, structs, and DeviceBuffer or PinnedBuffer for arrays"));
+                        + ", but a kernel takes only primitives, structs, and a DeviceBuffer for an array"));
     }
 
     /** Adds a {@code bool}. */
@@ -163,7 +163,8 @@ public final class KernelArguments {
      */
     public KernelArguments addBytes(ByteBuffer bytes, int alignment) {
         if (alignment <= 0 || Integer.bitCount(alignment) != 1 || !bytes.hasRemaining()) {
-            throw new IllegalArgumentException("argument " + count + " needs at least one byte and a power of two as its alignment, but has "
+            throw new IllegalArgumentException("argument " + count
+                    + " needs at least one byte and a power of two as its alignment, but has "
                     + bytes.remaining() + " and " + alignment);
         }
         int first = append(ByteBuffer.class, bytes.remaining(), alignment);
@@ -217,7 +218,8 @@ public final class KernelArguments {
     /** Makes room for a value, and returns the first of its words, which are zero. */
     private int append(Class<?> type, int size, int alignment) {
         if (Math.max(size, alignment) > Parameters.MAX_BYTES) {
-            throw new IllegalArgumentException("argument " + count + " is too large for any kernel; pass it in a DeviceBuffer");
+            throw new IllegalArgumentException("argument " + count
+                    + " is too large for any kernel; pass it in a DeviceBuffer");
         }
         if (count == arguments.length) {
             arguments = Arrays.copyOf(arguments, 2 * count + 4);

@@ -25,7 +25,8 @@ public final class LaunchConfig {
 
     static void requirePositive(String what, int x, int y, int z) {
         if (x <= 0 || y <= 0 || z <= 0) {
-            throw new IllegalArgumentException("the " + what + " must be at least 1 in each dimension, but is " + x + " x " + y + " x " + z);
+            throw new IllegalArgumentException(
+                    "the " + what + " must be at least 1 in each dimension, but is " + x + " x " + y + " x " + z);
         }
     }
 
@@ -55,7 +56,8 @@ public final class LaunchConfig {
         requirePositive("block", threads, 1, 1);
         long blocks = Math.max(0, Box.requireSize(elements, "elements") - 1) / threads + 1;
         if (blocks > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException(elements + " elements need " + blocks + " blocks, which no grid can have");
+            throw new IllegalArgumentException(elements + " elements need " + blocks
+                    + " blocks, which no grid can have");
         }
         return of((int) blocks, threads);
     }
@@ -71,6 +73,7 @@ public final class LaunchConfig {
 
     @Override
     public String toString() {
-        return "<<<(" + gridX + ", " + gridY + ", " + gridZ + "), (" + blockX + ", " + blockY + ", " + blockZ + "), " + sharedMemory + ">>>";
+        return "<<<(" + gridX + ", " + gridY + ", " + gridZ + "), (" + blockX + ", " + blockY + ", " + blockZ + "), "
+                + sharedMemory + ">>>";
     }
 }

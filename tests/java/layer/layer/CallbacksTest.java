@@ -182,7 +182,8 @@ class CallbacksTest extends OnDevice {
         private static long[] usage() throws IOException {
             System.gc();
             long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-            return new long[] {heap, 4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1])};
+            String pages = Files.readString(Path.of("/proc/self/statm")).split(" ")[1];
+            return new long[] {heap, 4096 * Long.parseLong(pages)};
         }
     }
 
@@ -191,7 +192,8 @@ class CallbacksTest extends OnDevice {
     @Tag("million")
     void aMillionLeaveTheHeapAndNativeMemoryFlat() {
         assumeTrue(Files.exists(Path.of("/proc/self/statm")), "needs Linux");
-        ChildJvm.Result result = ChildJvm.of(Million.class).option("-Xms32m").option("-Xmx32m").option("-XX:+AlwaysPreTouch").run();
+        ChildJvm.Result result = ChildJvm.of(Million.class)
+                .option("-Xms32m").option("-Xmx32m").option("-XX:+AlwaysPreTouch").run();
         assertEquals(0, result.status(), result.err());
         long[] numbers = Stream.of(result.out().split(" ")).mapToLong(Long::parseLong).toArray();
         assertEquals(1_000_000, numbers[0]);

@@ -48,7 +48,8 @@ final class Checks {
 
     static void onVirtualThreads(int count, Task task) throws Exception {
         assumeTrue(Runtime.version().feature() >= 21, "needs virtual threads");
-        runAll((ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null), count, task);
+        runAll((ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null), count,
+                task);
     }
 
     private static void runAll(ExecutorService threads, int count, Task task) throws Exception {

@@ -63,7 +63,8 @@ class CloseTest extends OnDevice {
         CudaModule module = device.load(Kernels.PTX);
         CudaFunction add = module.function("add");
         DeviceBuffer global = module.global("counter");
-        assertEnds(module, module::handle, () -> module.function("add"), add::handle, () -> add.launch(1, 1, valid), () -> floats(global));
+        assertEnds(module, module::handle, () -> module.function("add"), add::handle, () -> add.launch(1, 1, valid),
+                () -> floats(global));
 
         CudaLinker linker = device.createLinker();
         assertEnds(linker, linker::handle, linker::complete, () -> linker.add("", "empty"));

@@ -34,7 +34,8 @@ import support.ChildJvm;
 
 class CopiesTest extends OnDevice {
     /** Sizes on both sides of each change of method, and with a short last piece. */
-    static final int[] SIZES = {0, 1, 65_536, 65_537, 512 << 10, (512 << 10) + 1, 1 << 20, (1 << 20) + 3, (65 << 20) + 5};
+    static final int[] SIZES = {0, 1, 65_536, 65_537, 512 << 10, (512 << 10) + 1, 1 << 20, (1 << 20) + 3,
+            (65 << 20) + 5};
 
     @Test
     void everySizeArrivesWhole() {
@@ -99,7 +100,8 @@ class CopiesTest extends OnDevice {
             buffer.copyTo(source);
             assertEquals(1, source.position());
             assertEquals(FloatBuffer.wrap(new float[] {1, 9, 9}), source.rewind());
-            rejects(IllegalArgumentException.class, () -> buffer.copyTo(source.asReadOnlyBuffer()), "destination", "read-only");
+            rejects(IllegalArgumentException.class, () -> buffer.copyTo(source.asReadOnlyBuffer()), "destination",
+                    "read-only");
         }
     }
 
@@ -122,7 +124,8 @@ class CopiesTest extends OnDevice {
     void boundsAreChecked() {
         DeviceBuffer buffer = upload(1, 2, 3, 4);
         rejects(IndexOutOfBoundsException.class, () -> buffer.copyFrom(new float[5]), "20 bytes", "destination has 16");
-        rejects(IndexOutOfBoundsException.class, () -> buffer.slice(4, 8).copyTo(new int[3]), "12 bytes", "source has 8");
+        rejects(IndexOutOfBoundsException.class, () -> buffer.slice(4, 8).copyTo(new int[3]), "12 bytes",
+                "source has 8");
         assertThrows(IndexOutOfBoundsException.class, () -> buffer.copyFrom(new float[2], 1, 2));
         assertThrows(IndexOutOfBoundsException.class, () -> buffer.copyTo(new float[2], -1, 1));
         assertThrows(IndexOutOfBoundsException.class, () -> buffer.slice(12, 5));
@@ -144,7 +147,8 @@ class CopiesTest extends OnDevice {
         buffer.slice(48, 0).fillInt(5);
         long[] words = new long[6];
         buffer.copyTo(words);
-        assertArrayEquals(new long[] {0x3F8000001234FFFFL, 0x1122334455667788L, 0x1122334455667788L, 0, 0x500000005L, -1}, words);
+        assertArrayEquals(new long[] {0x3F8000001234FFFFL, 0x1122334455667788L, 0x1122334455667788L, 0, 0x500000005L,
+                -1}, words);
         rejects(IllegalArgumentException.class, () -> buffer.slice(2, 4).fillInt(0), "4 bytes");
         rejects(IllegalArgumentException.class, () -> buffer.slice(0, 12).fillDouble(0), "8 bytes");
 
@@ -198,7 +202,8 @@ class CopiesTest extends OnDevice {
         });
         Fake.require();
         assertTrue(Fake.pinnedBytes() - before <= 8L * (Integer.getInteger("cubind.copyThreads") + 4) << 20);
-        assertTrue(Thread.getAllStackTraces().keySet().stream().anyMatch(thread -> thread.getName().equals("cubind-copy")));
+        assertTrue(Thread.getAllStackTraces().keySet().stream().anyMatch(thread ->
+                thread.getName().equals("cubind-copy")));
     }
 
     @Test
@@ -226,7 +231,8 @@ class CopiesTest extends OnDevice {
     @Tag("once")
     void copiesWorkWhenNoMemoryCanBePinned() {
         Fake.require();
-        assertEquals(new ChildJvm.Result(0, "true", ""), ChildJvm.of(RoundTrip.class).env("FAKE_NO_PINNED_MEMORY", 1).run());
+        assertEquals(new ChildJvm.Result(0, "true", ""),
+                ChildJvm.of(RoundTrip.class).env("FAKE_NO_PINNED_MEMORY", 1).run());
     }
 
     @Test

@@ -72,7 +72,8 @@ class DeviceTest extends OnDevice {
         CudaDevice peer = CudaDevice.get(1);
         device.enablePeerAccess(peer);
         device.enablePeerAccess(peer);
-        assertEquals(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, device.call(() -> cuCtxEnablePeerAccess(peer.context(), 0)));
+        assertEquals(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED,
+                device.call(() -> cuCtxEnablePeerAccess(peer.context(), 0)));
         device.disablePeerAccess(peer);
         device.disablePeerAccess(peer);
         assertEquals(CUDA_ERROR_PEER_ACCESS_NOT_ENABLED, device.call(() -> cuCtxDisablePeerAccess(peer.context())));
@@ -109,7 +110,8 @@ class DeviceTest extends OnDevice {
         PointerBuffer out = BufferUtils.createPointerBuffer(1);
         device.run(() -> check(ncuMemAlloc(out.address(), 8)));
         CudaStream stream = keep(device.createStream());
-        try (DeviceBuffer wrapped = device.wrapBuffer(out.get(0), 8); CudaStream again = device.wrapStream(stream.handle())) {
+        try (DeviceBuffer wrapped = device.wrapBuffer(out.get(0), 8); CudaStream again =
+                device.wrapStream(stream.handle())) {
             device.run(() -> check(cuMemsetD32Async(wrapped.address(), Float.floatToIntBits(3), 2, again.handle())));
             assertArrayEquals(new float[] {3, 3}, floats(wrapped));
         }

@@ -45,7 +45,8 @@ class ErrorsTest extends OnDevice {
     @Test
     void checkNamesTheRawCall() {
         check(CUDA_SUCCESS);
-        rejects(CudaException.class, () -> check(cuDeviceGet(BufferUtils.createIntBuffer(1), 99)), "cuDeviceGet", "CUDA_ERROR_INVALID_DEVICE");
+        rejects(CudaException.class, () -> check(cuDeviceGet(BufferUtils.createIntBuffer(1), 99)), "cuDeviceGet",
+                "CUDA_ERROR_INVALID_DEVICE");
         assertEquals("", assertThrows(CudaException.class, () -> check(CUDA_ERROR_MAP_FAILED)).function());
     }
 
@@ -69,7 +70,8 @@ class ErrorsTest extends OnDevice {
     @Test
     void theListsAgreeWithTheRawConstants() throws Exception {
         for (DeviceAttribute attribute : DeviceAttribute.values()) {
-            assertEquals(CU.class.getField("CU_DEVICE_ATTRIBUTE_" + attribute).getInt(null), attribute.value(), attribute.name());
+            assertEquals(CU.class.getField("CU_DEVICE_ATTRIBUTE_" + attribute).getInt(null), attribute.value(),
+                    attribute.name());
         }
         assertEquals(CU_LIMIT_MALLOC_HEAP_SIZE, DeviceLimit.MALLOC_HEAP_SIZE.value());
         assertEquals(CU_JIT_TARGET, JitOption.TARGET.value());
@@ -85,11 +87,13 @@ class ErrorsTest extends OnDevice {
 
     static class Probe {
         public static void main(String[] arguments) {
-            System.out.println(Cuda.isAvailable() + " " + CudaDevice.count() + " " + Cuda.unavailableReason().orElseThrow());
+            System.out.println(Cuda.isAvailable() + " " + CudaDevice.count() + " "
+                    + Cuda.unavailableReason().orElseThrow());
             try {
                 CudaDevice.get(0);
             } catch (CudaException failure) {
-                System.out.println("thrown " + failure.code() + " " + failure.getMessage().equals(Cuda.unavailableReason().orElseThrow()));
+                System.out.println("thrown " + failure.code() + " "
+                        + failure.getMessage().equals(Cuda.unavailableReason().orElseThrow()));
             }
         }
     }
@@ -107,7 +111,8 @@ class ErrorsTest extends OnDevice {
     @Tag("once")
     void aDriverThatDoesNotStartIsTheReason() {
         Fake.require();
-        ChildJvm.Result result = ChildJvm.of(Probe.class).env("RECORDER_RESULT", CUDA_ERROR_SYSTEM_DRIVER_MISMATCH).run();
+        ChildJvm.Result result = ChildJvm.of(Probe.class).env("RECORDER_RESULT",
+                CUDA_ERROR_SYSTEM_DRIVER_MISMATCH).run();
         assertContains(result.out(), "false 0 cuInit failed with CUDA_ERROR_SYSTEM_DRIVER_MISMATCH", "thrown 803 true");
     }
 
@@ -121,6 +126,7 @@ class ErrorsTest extends OnDevice {
     @Tag("once")
     void withNoNvrtcCompilingSaysWhatWasTried(@TempDir Path folder) {
         Path missing = folder.resolve("libnvrtc.so");
-        assertContains(ChildJvm.of(Compile.class).env("CUBIND_LIBNVRTC", missing).run().err(), "CudaException", missing.toString());
+        assertContains(ChildJvm.of(Compile.class).env("CUBIND_LIBNVRTC", missing).run().err(), "CudaException",
+                missing.toString());
     }
 }

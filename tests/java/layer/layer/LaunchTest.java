@@ -57,7 +57,8 @@ class LaunchTest extends OnDevice {
         KernelArguments arguments = KernelArguments.of(a, upload(10, 20, 30), 3);
         add.launch(1, 3, arguments);
         add.launch(LaunchConfig.covering(3, 2), arguments);
-        add.launch(LaunchConfig.of(1, 1, 1, 32, 1, 1).withSharedMemory(64), arguments.clear().add(a.slice(4, 8)).add(upload(100)).addInt(1));
+        add.launch(LaunchConfig.of(1, 1, 1, 32, 1, 1).withSharedMemory(64),
+                arguments.clear().add(a.slice(4, 8)).add(upload(100)).addInt(1));
         assertArrayEquals(new float[] {21, 142, 63}, floats(a));
         Kernels.MODULE.function("nothing").launch(1, 1, new KernelArguments());
     }
@@ -82,7 +83,8 @@ class LaunchTest extends OnDevice {
         CudaFunction nothing = Kernels.MODULE.function("nothing");
         onThreads(1, index -> {
             nothing.launch(LaunchConfig.of(1, 2, 3, 4, 5, 6).withSharedMemory(7), new KernelArguments());
-            assertContains(Fake.lastCall(), "cuLaunchKernel", " 01000000 02000000 03000000 04000000 05000000 06000000 07000000 ");
+            assertContains(Fake.lastCall(), "cuLaunchKernel",
+                    " 01000000 02000000 03000000 04000000 05000000 06000000 07000000 ");
         });
     }
 
@@ -96,7 +98,8 @@ class LaunchTest extends OnDevice {
     }
 
     /** Checks that an {@code echo} kernel gets these bytes from a launch, by kernelParams and by extra. */
-    private void assertEchoes(String kernel, ByteBuffer expected, boolean needsDescription, Consumer<KernelArguments> rest) {
+    private void assertEchoes(String kernel, ByteBuffer expected, boolean needsDescription,
+            Consumer<KernelArguments> rest) {
         CudaFunction function = Kernels.MODULE.function(kernel);
         DeviceBuffer out = keep(device.allocate(expected.remaining()));
         KernelArguments arguments = new KernelArguments().add(out);
@@ -131,21 +134,26 @@ class LaunchTest extends OnDevice {
 
     @Test
     void everyPrimitiveArrives() {
-        ByteBuffer expected = expecting().put((byte) -1).putShort((short) -2).putInt(-3).put((byte) 1).putLong(-5).putFloat(6).putDouble(7).flip();
+        ByteBuffer expected = expecting().put((byte) -1).putShort((short) -2).putInt(-3).put((byte) 1)
+                .putLong(-5).putFloat(6).putDouble(7).flip();
         assertEchoes("echo_scalars", expected, false, arguments -> arguments
-                .addByte((byte) -1).addShort((short) -2).addInt(-3).addBoolean(true).addLong(-5).addFloat(6).addDouble(7));
+                .addByte((byte) -1).addShort((short) -2).addInt(-3).addBoolean(true)
+                .addLong(-5).addFloat(6).addDouble(7));
 
         DeviceBuffer out = keep(device.allocate(expected.remaining()));
-        Kernels.MODULE.function("echo_scalars").launch(1, 1, KernelArguments.of(out, (byte) -1, (short) -2, -3, true, -5L, 6f, 7d));
+        Kernels.MODULE.function("echo_scalars").launch(1, 1,
+                KernelArguments.of(out, (byte) -1, (short) -2, -3, true, -5L, 6f, 7d));
         assertEquals(expected, ByteBuffer.wrap(bytes(out)));
     }
 
     @Test
     void structsArriveByValueAtTheirAlignment() {
         ByteBuffer contents = BufferUtils.createByteBuffer(Aligned.SIZEOF).put(0, randomBytes(Aligned.SIZEOF));
-        ByteBuffer expected = expecting().put((byte) 1).put(randomBytes(Aligned.SIZEOF)).put(randomBytes(3)).putInt(4).flip();
+        ByteBuffer expected = expecting().put((byte) 1).put(randomBytes(Aligned.SIZEOF))
+                .put(randomBytes(3)).putInt(4).flip();
         assertEchoes("echo_aligned", expected, false, arguments -> {
-            arguments.addByte((byte) 1).add(new Aligned(contents)).addBytes(ByteBuffer.wrap(randomBytes(3)), 1).addInt(4);
+            arguments.addByte((byte) 1).add(new Aligned(contents)).addBytes(ByteBuffer.wrap(randomBytes(3)),
+                    1).addInt(4);
             contents.putLong(0, 0);
         });
     }
@@ -169,7 +177,8 @@ class LaunchTest extends OnDevice {
         }
         IntFunction<Opaque> struct = size -> new Opaque(BufferUtils.createByteBuffer(size).put(0, randomBytes(size)));
         ByteBuffer expected = expecting().put((byte) 1).put(randomBytes(32)).put(randomBytes(3)).putInt(4).flip();
-        assertEchoes("echo_aligned", expected, true, arguments -> arguments.addByte((byte) 1).add(struct.apply(32)).add(struct.apply(3)).addInt(4));
+        assertEchoes("echo_aligned", expected, true,
+                arguments -> arguments.addByte((byte) 1).add(struct.apply(32)).add(struct.apply(3)).addInt(4));
     }
 
     @Test
@@ -184,9 +193,11 @@ class LaunchTest extends OnDevice {
         assumeTrue(DESCRIBES, "needs cuFuncGetParamInfo");
         DeviceBuffer a = upload(1);
         Class<IllegalArgumentException> wrong = IllegalArgumentException.class;
-        rejects(wrong, () -> add.launch(1, 1, KernelArguments.of(a, a)), "add has 3 parameters", "argument 2 (4 bytes) is missing");
+        rejects(wrong, () -> add.launch(1, 1, KernelArguments.of(a, a)), "add has 3 parameters",
+                "argument 2 (4 bytes) is missing");
         rejects(wrong, () -> add.launch(1, 1, KernelArguments.of(a, a, 1, 2f)), "argument 3 (float, 4 bytes)");
-        rejects(wrong, () -> add.launch(1, 1, KernelArguments.of(a, a, 1L)), "argument 2 (long, 8 bytes)", "add", "takes 4 bytes");
+        rejects(wrong, () -> add.launch(1, 1, KernelArguments.of(a, a, 1L)), "argument 2 (long, 8 bytes)", "add",
+                "takes 4 bytes");
         rejects(wrong, () -> KernelArguments.of(a, 0, 1).pack(add), "argument 1 (int, 4 bytes)", "takes 8 bytes");
         assertArrayEquals(new float[] {1}, floats(a));
     }
@@ -195,7 +206,8 @@ class LaunchTest extends OnDevice {
     void anOldDriverIsNeverLeftToReadPastTheArguments() {
         assumeFalse(DESCRIBES, "needs an old driver");
         rejects(CudaException.class, () -> add.launch(1, 1, KernelArguments.of(upload(1))), "cuLaunchKernel");
-        rejects(CudaException.class, () -> check(ncuFuncGetParamInfo(add.handle(), 0, NULL, NULL)), "cuFuncGetParamInfo", "(36)", "12.4");
+        rejects(CudaException.class, () -> check(ncuFuncGetParamInfo(add.handle(), 0, NULL, NULL)),
+                "cuFuncGetParamInfo", "(36)", "12.4");
     }
 
     @Test
@@ -211,7 +223,8 @@ class LaunchTest extends OnDevice {
         assertEquals("<<<(1, 1, 1), (8, 1, 1), 0>>>", LaunchConfig.covering(0, 8).toString());
         assertEquals("<<<(2, 1, 1), (8, 1, 1), 0>>>", LaunchConfig.covering(16, 8).toString());
         assumeTrue(CudaDevice.count() > 1, "needs two devices");
-        rejects(wrong, () -> add.launch(LaunchConfig.of(1, 1), CudaDevice.get(1).defaultStream(), new KernelArguments()), "device 1");
+        rejects(wrong, () -> add.launch(LaunchConfig.of(1, 1), CudaDevice.get(1).defaultStream(),
+                new KernelArguments()), "device 1");
     }
 
     @Test
@@ -235,8 +248,10 @@ class LaunchTest extends OnDevice {
                 for (boolean byExtra : new boolean[] {false, true}) {
                     PointerBuffer graph = stack.callocPointer(1);
                     check(cuGraphCreate(graph, 0));
-                    check(cuGraphAddKernelNode(stack.callocPointer(1), graph.get(0), null, CUDA_KERNEL_NODE_PARAMS.calloc(stack)
-                            .set(add.handle(), 1, 1, 1, 1, 1, 1, 0, byExtra ? null : packed.kernelParams(), byExtra ? packed.extra() : null)));
+                    check(cuGraphAddKernelNode(stack.callocPointer(1), graph.get(0), null,
+                            CUDA_KERNEL_NODE_PARAMS.calloc(stack)
+                            .set(add.handle(), 1, 1, 1, 1, 1, 1, 0, byExtra ? null : packed.kernelParams(), byExtra
+                            ? packed.extra() : null)));
                     CallbacksTest.launchTwiceAndDestroy(graph.get(0), stream);
                 }
             }

@@ -50,13 +50,15 @@ class ModulesTest extends OnDevice {
         assertAdds(device.load(uncachedPtx(), options));
         assertContains(options.infoLog(), Fake.IN_USE ? "0=40 12=1 14=1" : "registers");
         assertEquals("", options.errorLog());
-        assertTrue(options.wallTimeMillis() > 0 && options.wallTimeMillis() < 60_000, () -> options.wallTimeMillis() + " ms");
+        assertTrue(options.wallTimeMillis() > 0
+                && options.wallTimeMillis() < 60_000, () -> options.wallTimeMillis() + " ms");
     }
 
     @Test
     void badPtxThrowsWithTheCompilersLog() {
         String bad = Fake.IN_USE ? "nonsense" : Kernels.PTX.replace("ret;", "nonsense;");
-        assertContains(rejects(CudaException.class, () -> device.load(bad), "cuModuleLoadDataEx", "INVALID_PTX", "ptxas").log(), "ptxas");
+        assertContains(rejects(CudaException.class, () -> device.load(bad), "cuModuleLoadDataEx", "INVALID_PTX",
+                "ptxas").log(), "ptxas");
         JitOptions options = new JitOptions();
         CudaLinker linker = keep(device.createLinker(options));
         assertEquals(rejects(CudaException.class, () -> linker.add(bad, "bad.ptx"), "ptxas").log(), options.errorLog());
@@ -73,7 +75,8 @@ class ModulesTest extends OnDevice {
     @Test
     void theCompilerGetsTheOptionsAndAnArchitectureThatItKnows() {
         String source = "extern \"C\" __global__ void NAME() {}";
-        assertContains(device.compileToPtx(source, "-DNAME=chosen", "-arch=compute_80"), ".entry chosen", ".target sm_80");
+        assertContains(device.compileToPtx(source, "-DNAME=chosen", "-arch=compute_80"), ".entry chosen",
+                ".target sm_80");
         keep(device.compile(source, "-arch=compute_80"));
         Fake.require();
         assertContains(CudaDevice.get(1).compileToPtx(source), ".target sm_90");
@@ -85,13 +88,16 @@ class ModulesTest extends OnDevice {
         String library = "__device__ float sum(float a, float b) { return a + b; }";
         String kernel = """
                 __device__ float sum(float a, float b);
-                extern "C" __global__ void add(float *a, const float *b, int) { a[threadIdx.x] = sum(a[threadIdx.x], b[threadIdx.x]); }
+                extern "C" __global__ void add(float *a, const float *b, int) {
+                    a[threadIdx.x] = sum(a[threadIdx.x], b[threadIdx.x]);
+                }
                 """;
         Path file = Files.writeString(folder.resolve("library.ptx"), device.compileToPtx(library, "-rdc=true"));
         JitOptions options = new JitOptions().set(JitOption.LOG_VERBOSE, true);
         byte[] cubin;
         try (CudaLinker linker = device.createLinker(options)) {
-            cubin = linker.add(device.compileToPtx(kernel, "-rdc=true"), "kernel.ptx").add(JitInput.PTX, file).complete();
+            cubin = linker.add(device.compileToPtx(kernel, "-rdc=true"), "kernel.ptx").add(JitInput.PTX,
+                    file).complete();
             assertThrows(UncheckedIOException.class, () -> linker.add(JitInput.CUBIN, folder.resolve("missing")));
         }
         assertFalse(options.infoLog().isEmpty());
@@ -114,7 +120,8 @@ class ModulesTest extends OnDevice {
 
     @Test
     void aMissingNameIsNamed() {
-        rejects(CudaException.class, () -> Kernels.MODULE.function("subtract"), "CUDA_ERROR_NOT_FOUND", "subtract", "extern \"C\"");
+        rejects(CudaException.class, () -> Kernels.MODULE.function("subtract"), "CUDA_ERROR_NOT_FOUND", "subtract",
+                "extern \"C\"");
         rejects(CudaException.class, () -> Kernels.MODULE.global("total"), "CUDA_ERROR_NOT_FOUND", "total");
     }
 

@@ -41,7 +41,8 @@ class RegionsTest extends OnDevice {
     }
 
     /** Copies a box between two kinds of memory, where null is an array, and compares with loops. */
-    private static void compare(Random random, IntFunction<CudaMemory> makeTo, IntFunction<CudaMemory> makeFrom, int width, int height, int depth) {
+    private static void compare(Random random, IntFunction<CudaMemory> makeTo, IntFunction<CudaMemory> makeFrom,
+            int width, int height, int depth) {
         Layout to = Layout.around(random, width, height, depth);
         Layout from = Layout.around(random, width, height, depth);
         int[] source = new int[from.length()];
@@ -53,13 +54,15 @@ class RegionsTest extends OnDevice {
             }
         }
         int[] actual = new int[to.length()];
-        try (CudaMemory toMemory = makeTo.apply(4 * actual.length); CudaMemory fromMemory = makeFrom.apply(4 * source.length)) {
+        try (CudaMemory toMemory = makeTo.apply(4 * actual.length); CudaMemory fromMemory =
+                makeFrom.apply(4 * source.length)) {
             to.on(region(toMemory, actual)).copyFrom(from.on(region(fromMemory, source)), 4L * width, height, depth);
             if (toMemory != null) {
                 toMemory.copyTo(actual);
             }
         }
-        assertArrayEquals(expected, actual, () -> width + " x " + height + " x " + depth + " from " + from + " to " + to);
+        assertArrayEquals(expected, actual,
+                () -> width + " x " + height + " x " + depth + " from " + from + " to " + to);
     }
 
     private static Region region(CudaMemory memory, int[] contents) {
@@ -79,7 +82,8 @@ class RegionsTest extends OnDevice {
         }
     }
 
-    private static final int[][] SMALL = {{1, 1, 1}, {5, 1, 1}, {5, 4, 1}, {1, 1, 3}, {5, 1, 3}, {5, 4, 3}, {7, 3, 2}, {2, 9, 4}};
+    private static final int[][] SMALL = {{1, 1, 1}, {5, 1, 1}, {5, 4, 1}, {1, 1, 3}, {5, 1, 3}, {5, 4, 3}, {7, 3, 2},
+            {2, 9, 4}};
 
     @Test
     void betweenEveryTwoKindsOfMemory() {
@@ -92,7 +96,8 @@ class RegionsTest extends OnDevice {
 
     @Test
     void stagedInPartsOfRowsInRowsAndInPlanes() {
-        compareBothWays(device::allocate, size -> null, new int[][] {{150_001, 2, 2}, {1001, 301, 2}, {33, 21, 701}, {101, 401, 1}, {301, 70, 53}});
+        compareBothWays(device::allocate, size -> null, new int[][] {{150_001, 2, 2}, {1001, 301, 2}, {33, 21, 701},
+                {101, 401, 1}, {301, 70, 53}});
     }
 
     @Test
@@ -134,14 +139,19 @@ class RegionsTest extends OnDevice {
         Region buffer = Region.of(keep(device.allocate(100)));
         Region array = Region.of(new float[100]);
         Class<IndexOutOfBoundsException> outside = IndexOutOfBoundsException.class;
-        rejects(outside, () -> buffer.withPitch(8).copyFrom(array, 12, 2), "12 bytes", "a row of the destination has 8");
-        rejects(outside, () -> buffer.copyFrom(array.withPitch(16).at(8, 0, 0), 12, 2), "20 bytes", "a row of the source has 16");
-        rejects(outside, () -> buffer.withPitch(8, 2).copyFrom(array, 8, 3, 2), "3 rows", "a plane of the destination has 2");
+        rejects(outside, () -> buffer.withPitch(8).copyFrom(array, 12, 2), "12 bytes",
+                "a row of the destination has 8");
+        rejects(outside, () -> buffer.copyFrom(array.withPitch(16).at(8, 0, 0), 12, 2), "20 bytes",
+                "a row of the source has 16");
+        rejects(outside, () -> buffer.withPitch(8, 2).copyFrom(array, 8, 3, 2), "3 rows",
+                "a plane of the destination has 2");
         rejects(outside, () -> buffer.withPitch(48).copyFrom(array, 8, 3), "104 bytes", "the destination has 100");
         rejects(outside, () -> buffer.withPitch(1L << 62).copyFrom(array, 4, 5), "the destination has 100");
-        rejects(outside, () -> buffer.withPitch(4, 1L << 62).at(0, 0, 4).copyFrom(array, 4, 1), "the destination has 100");
+        rejects(outside, () -> buffer.withPitch(4, 1L << 62).at(0, 0, 4).copyFrom(array, 4, 1),
+                "the destination has 100");
         rejects(outside, () -> buffer.copyFrom(array, 1L << 32, 1L << 32), "the destination has 100");
-        rejects(IllegalArgumentException.class, () -> buffer.copyFrom(array.withPitch(10), 8, 2), "source", "multiples of 4");
+        rejects(IllegalArgumentException.class, () -> buffer.copyFrom(array.withPitch(10), 8, 2), "source",
+                "multiples of 4");
         rejects(IllegalArgumentException.class, () -> buffer.copyFrom(array, 8, -1), "height");
         rejects(IllegalArgumentException.class, () -> buffer.withPitch(0), "pitch");
         rejects(IllegalArgumentException.class, () -> array.copyFrom(array, 4, 1), "neither");
@@ -153,8 +163,10 @@ class RegionsTest extends OnDevice {
     void anAsynchronousCopyRefusesMemoryThatTheCollectorManages() {
         CudaStream stream = keep(device.createStream());
         DeviceBuffer buffer = upload(1, 2, 3, 4);
-        rejects(IllegalArgumentException.class, () -> stream.copy(Region.of(buffer), Region.of(new float[4]), 16, 1, 1), "source", "PinnedBuffer");
-        rejects(IllegalArgumentException.class, () -> stream.copy(Region.of(CUuuid.create()), Region.of(buffer), 16, 1, 1), "destination");
+        rejects(IllegalArgumentException.class,
+                () -> stream.copy(Region.of(buffer), Region.of(new float[4]), 16, 1, 1), "source", "PinnedBuffer");
+        rejects(IllegalArgumentException.class,
+                () -> stream.copy(Region.of(CUuuid.create()), Region.of(buffer), 16, 1, 1), "destination");
 
         PinnedBuffer column = keep(device.allocatePinned(8));
         stream.copy(Region.of(column), Region.of(buffer).withPitch(8).at(4, 0, 0), 4, 2, 1);

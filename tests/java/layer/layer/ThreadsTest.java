@@ -38,7 +38,8 @@ class ThreadsTest extends OnDevice {
             Thread.sleep(1);
             b.fillFloat(1);
             Thread.yield();
-            Adds.ON_DEVICE.get(device.ordinal()).launch(LaunchConfig.covering(values.length, 256), KernelArguments.of(a, b, values.length));
+            Adds.ON_DEVICE.get(device.ordinal()).launch(LaunchConfig.covering(values.length, 256),
+                    KernelArguments.of(a, b, values.length));
             Thread.sleep(1);
             Arrays.fill(values, index + 1);
             assertArrayEquals(values, floats(a));
@@ -47,7 +48,8 @@ class ThreadsTest extends OnDevice {
 
     private static final class Adds {
         static final List<CudaFunction> ON_DEVICE =
-                IntStream.range(0, CudaDevice.count()).mapToObj(ordinal -> CudaDevice.get(ordinal).load(Kernels.PTX).function("add")).toList();
+                IntStream.range(0, CudaDevice.count()).mapToObj(ordinal ->
+                        CudaDevice.get(ordinal).load(Kernels.PTX).function("add")).toList();
     }
 
     @Test

@@ -25,7 +25,8 @@ class TracingTest {
     }
 
     private static String log(boolean trace) {
-        ChildJvm.Result result = ChildJvm.of(BothLayers.class).option("-Dfake.driver=" + Fake.IN_USE).option("-Dcubind.trace=" + trace).run();
+        ChildJvm.Result result = ChildJvm.of(BothLayers.class).option("-Dfake.driver="
+                + Fake.IN_USE).option("-Dcubind.trace=" + trace).run();
         assertEquals("violations: 0", result.out(), result.err());
         return result.err();
     }
@@ -34,7 +35,8 @@ class TracingTest {
     void logsTheCallsOfBothLayers() {
         String log = log(true);
         assertContains(log, "cuMemAlloc_v2(", "cuMemcpyAsync(", "cuLaunchKernel(", "cuMemFree_v2(", "CUDA_SUCCESS");
-        assertTrue(log.lines().anyMatch(line -> line.matches(".*cuDeviceGet\\(.*99\\).*CUDA_ERROR_INVALID_DEVICE.*\\d ?[nuµm?]s.*")), log);
+        assertTrue(log.lines().anyMatch(line ->
+                line.matches(".*cuDeviceGet\\(.*99\\).*CUDA_ERROR_INVALID_DEVICE.*\\d ?[nuµm?]s.*")), log);
     }
 
     @Test

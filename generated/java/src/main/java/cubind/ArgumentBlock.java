@@ -8,11 +8,11 @@ import static org.lwjgl.system.MemoryUtil.memAddress;
 
 import java.nio.ByteBuffer;
 
-/** Lays arguments out in native memory, in both forms that a launch accepts. Its first word is left free. */
+/** Lays arguments out in native memory, in both forms that a launch accepts. */
 final class ArgumentBlock {
     static final int EXTRA_LENGTH = 5;
 
-    private static final int VALUES_SIZE = Long.BYTES;
+    private static final int VALUES_SIZE = 0;
     static final int EXTRA = VALUES_SIZE + Long.BYTES;
     static final int KERNEL_PARAMS = EXTRA + EXTRA_LENGTH * Long.BYTES;
 

@@ -26,7 +26,8 @@ final class Callbacks {
     private static final Map<Long, Runnable> PENDING = new ConcurrentHashMap<>();
 
     // The driver may call these at any time, so they are never freed.
-    private static final CUstreamCallback RUN_ONCE = CUstreamCallback.create((stream, status, id) -> run(PENDING.remove(id)));
+    private static final CUstreamCallback RUN_ONCE =
+            CUstreamCallback.create((stream, status, id) -> run(PENDING.remove(id)));
     private static final CUhostFn RUN = CUhostFn.create(id -> run(PENDING.get(id)));
     private static final CUhostFn FORGET = CUhostFn.create(PENDING::remove);
 
@@ -62,7 +63,8 @@ final class Callbacks {
 
     /** The driver destroys a user object when the graph and all its clones and instances are gone. */
     private static void forgetWith(long graph, long id) {
-        long object = Out.ofLong(out -> ncuUserObjectCreate(out, id, FORGET.address(), 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+        long object = Out.ofLong(out ->
+                ncuUserObjectCreate(out, id, FORGET.address(), 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
         try {
             check(cuGraphRetainUserObject(graph, object, 1, 0));
         } finally {

@@ -12,24 +12,31 @@ import static org.lwjgl.system.MemoryUtil.NULL;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 import org.lwjgl.BufferUtils;
 
 /** What a thread needs to call the driver in a given context without allocating. */
 final class Caller {
     private static final ThreadLocal<Caller> CURRENT = ThreadLocal.withInitial(Caller::new);
 
-    /** What the launch in progress keeps from being freed. */
-    final Holds holds = new Holds();
     /** The driver forbids calls from its callbacks, but may deadlock rather than refuse them. */
     boolean inCallback;
 
     private final boolean wandering = Threads.isWandering();
-    private ByteBuffer scratch = BufferUtils.createByteBuffer(256);
+    private ByteBuffer scratch = BufferUtils.createByteBuffer(Long.BYTES);
+    private @Nullable Launcher launcher;
 
     private Caller() {}
 
     static Caller current() {
         return CURRENT.get();
+    }
+
+    Launcher launcher() {
+        if (launcher == null) {
+            launcher = new Launcher();
+        }
+        return launcher;
     }
 
     void requireMayCall() {

@@ -21,7 +21,8 @@ final class Copy {
             throw new IllegalArgumentException("the destination is read-only");
         }
         if (!(destination.memory instanceof CudaMemory || source.memory instanceof CudaMemory)) {
-            throw new IllegalArgumentException("neither the destination nor the source is device memory or pinned memory");
+            throw new IllegalArgumentException(
+                    "neither the destination nor the source is device memory or pinned memory");
         }
         this.destination = destination;
         this.source = source;
@@ -29,7 +30,8 @@ final class Copy {
         from = source.place(box, "source");
         boolean packed = to.isPacked(box) && from.isPacked(box);
         this.box = packed ? new Box(box.bytes(), 1, 1) : box;
-        if (packed && isCudaMemoryOnly() && to.device() == from.device() && Math.abs(to.address() - from.address()) < box.bytes()) {
+        if (packed && isCudaMemoryOnly() && to.device() == from.device()
+                && Math.abs(to.address() - from.address()) < box.bytes()) {
             throw new IllegalArgumentException("the destination overlaps the source");
         }
     }
@@ -60,7 +62,8 @@ final class Copy {
     void enqueue(CudaStream stream) {
         if (!isCudaMemoryOnly()) {
             throw new IllegalArgumentException("the " + (source.memory instanceof CudaMemory ? "destination" : "source")
-                    + " of an asynchronous copy must be a DeviceBuffer or a PinnedBuffer; use copyFrom for other memory");
+                    + " of an asynchronous copy must be a DeviceBuffer or a PinnedBuffer;"
+                    + " use copyFrom for other memory");
         }
         try (Holds holds = new Holds()) {
             hold(holds);

@@ -53,7 +53,8 @@ public final class CudaException extends RuntimeException {
             case CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER -> function.isEmpty() ? null : Libraries.whyMissing(function);
             default -> null;
         };
-        return new CudaException(code, name, reason != null ? reason : text(out -> ncuGetErrorString(code, out), ""), function, log);
+        String description = reason != null ? reason : text(out -> ncuGetErrorString(code, out), "");
+        return new CudaException(code, name, description, function, log);
     }
 
     /** For the result that a raw call of NVRTC on this thread has just returned. */
@@ -67,13 +68,15 @@ public final class CudaException extends RuntimeException {
     }
 
     static CudaException ofStartup(String reason) {
-        return new CudaException(CUDA_ERROR_NO_DEVICE, EnumType.CUresult.nameOf(CUDA_ERROR_NO_DEVICE), reason, "cuInit", "");
+        String name = EnumType.CUresult.nameOf(CUDA_ERROR_NO_DEVICE);
+        return new CudaException(CUDA_ERROR_NO_DEVICE, name, reason, "cuInit", "");
     }
 
     private static String text(LongToIntFunction call, String otherwise) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             PointerBuffer out = stack.callocPointer(1);
-            return call.applyAsInt(out.address()) == CUDA_SUCCESS && out.get(0) != NULL ? memUTF8(out.get(0)) : otherwise;
+            boolean known = call.applyAsInt(out.address()) == CUDA_SUCCESS && out.get(0) != NULL;
+            return known ? memUTF8(out.get(0)) : otherwise;
         }
     }
 

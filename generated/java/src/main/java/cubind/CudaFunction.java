@@ -7,10 +7,8 @@ import static org.lwjgl.cuda.CU.cuFuncSetCacheConfig;
 import static org.lwjgl.cuda.CU.cuFuncSetSharedMemConfig;
 import static org.lwjgl.cuda.CU.ncuFuncGetAttribute;
 import static org.lwjgl.cuda.CU.ncuLaunchKernel;
-import static org.lwjgl.system.MemoryUtil.NULL;
 
 import cubind.internal.Trace;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,7 +90,8 @@ public final class CudaFunction {
         if (stream.device() != device) {
             throw new IllegalArgumentException(name + " is on " + device + ", but the stream is on " + stream.device());
         }
-        launch(config.gridX, config.gridY, config.gridZ, config.blockX, config.blockY, config.blockZ, config.sharedMemory, stream, arguments);
+        launch(config.gridX, config.gridY, config.gridZ, config.blockX, config.blockY, config.blockZ,
+                config.sharedMemory, stream, arguments);
     }
 
     private void launch(int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int sharedMemory,
@@ -102,21 +101,17 @@ public final class CudaFunction {
             device.run(() -> launch(gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, stream, arguments));
             return;
         }
-        int[] offsets = offsetsOf(arguments);
         Caller caller = Caller.current();
-        try (Holds holds = caller.holds) {
+        Launcher launcher = caller.launcher();
+        launcher.prepare(this, arguments);
+        try (Holds holds = launcher.holds) {
             holds.add(lifetime);
             holds.add(stream.lifetime);
             arguments.holdMemory(holds);
-            ByteBuffer block = caller.scratch(ArgumentBlock.size(arguments, offsets));
-            long address = ArgumentBlock.write(block, arguments, offsets);
-            // Unchecked, too few kernelParams would make the driver follow a wild pointer. It knows where extra ends.
-            boolean byExtra = parameters == null && arguments.hasCertainLayout();
-            long kernelParams = arguments.count() == 0 || byExtra ? NULL : address + ArgumentBlock.KERNEL_PARAMS;
-            long extra = arguments.count() == 0 || !byExtra ? NULL : address + ArgumentBlock.EXTRA;
-            long streamHandle = stream.heldHandle();
+            long streamHandle = stream.heldHandle(caller);
             boolean covered = caller.enter(device.context());
-            int result = ncuLaunchKernel(handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, streamHandle, kernelParams, extra);
+            int result = ncuLaunchKernel(handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory,
+                    streamHandle, launcher.kernelParams, launcher.extra);
             caller.leave(covered);
             check(result);
         }

@@ -46,7 +46,11 @@ public final class CudaStream implements AutoCloseable {
 
     /** What to pass to the driver from this thread, while the stream is held. */
     long heldHandle() {
-        return handle == NULL ? Caller.current().defaultStream() : handle;
+        return heldHandle(Caller.current());
+    }
+
+    long heldHandle(Caller caller) {
+        return handle == NULL ? caller.defaultStream() : handle;
     }
 
     /** {@return its device} */

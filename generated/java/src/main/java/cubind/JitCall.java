@@ -42,7 +42,9 @@ final class JitCall implements AutoCloseable {
         IntBuffer keyList = memIntBuffer(keys, count);
         LongBuffer valueList = memLongBuffer(values, count);
         keyList.put(new int[] {
-            CU_JIT_WALL_TIME, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES
+            CU_JIT_WALL_TIME,
+            CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
+            CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES
         });
         valueList.put(new long[] {0, infoLog, LOG_SIZE - 1, errorLog, LOG_SIZE - 1});
         options.values.forEach((option, value) -> {

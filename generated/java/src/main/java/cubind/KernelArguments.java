@@ -39,6 +39,8 @@ public final class KernelArguments {
     };
 
     private int count;
+    /** Counts the changes. */
+    private long version;
     private boolean certainLayout = true;
     /** The values, each padded with zeros to whole words. */
     private long[] words = new long[8];
@@ -93,7 +95,7 @@ public final class KernelArguments {
         }
         throw new IllegalArgumentException("argument " + count + " is "
                 + (value == null ? "null; pass 0L for a null pointer" : "a " + value.getClass().getTypeName()
-                        + ", but a kernel takes only primitives, structs, and DeviceBuffer or PinnedBuffer for arrays"));
+                        + ", but a kernel takes only primitives, structs, and a DeviceBuffer for an array"));
     }
 
     /** Adds a {@code bool}. */
@@ -162,7 +164,8 @@ public final class KernelArguments {
      */
     public KernelArguments addBytes(ByteBuffer bytes, int alignment) {
         if (alignment <= 0 || Integer.bitCount(alignment) != 1 || !bytes.hasRemaining()) {
-            throw new IllegalArgumentException("argument " + count + " needs at least one byte and a power of two as its alignment, but has "
+            throw new IllegalArgumentException("argument " + count
+                    + " needs at least one byte and a power of two as its alignment, but has "
                     + bytes.remaining() + " and " + alignment);
         }
         int first = append(ByteBuffer.class, bytes.remaining(), alignment);
@@ -177,6 +180,7 @@ public final class KernelArguments {
         while (count > 0) {
             arguments[--count].lifetime = null;
         }
+        version++;
         wordCount = 0;
         certainLayout = true;
         return this;
@@ -215,7 +219,8 @@ public final class KernelArguments {
     /** Makes room for a value, and returns the first of its words, which are zero. */
     private int append(Class<?> type, int size, int alignment) {
         if (Math.max(size, alignment) > Parameters.MAX_BYTES) {
-            throw new IllegalArgumentException("argument " + count + " is too large for any kernel; pass it in a DeviceBuffer");
+            throw new IllegalArgumentException("argument " + count
+                    + " is too large for any kernel; pass it in a DeviceBuffer");
         }
         if (count == arguments.length) {
             arguments = Arrays.copyOf(arguments, 2 * count + 4);
@@ -224,6 +229,7 @@ public final class KernelArguments {
                 arguments[i] = new Argument();
             }
         }
+        version++;
         int first = wordCount;
         wordCount += (size + Long.BYTES - 1) / Long.BYTES;
         if (wordCount > words.length) {
@@ -239,6 +245,10 @@ public final class KernelArguments {
         argument.size = size;
         argument.firstWord = first;
         return first;
+    }
+
+    long version() {
+        return version;
     }
 
     int size(int index) {

@@ -54,7 +54,10 @@ final class Lane {
         }
     }
 
-    /** Like {@code cuMemcpy}, it may return just before the last bytes arrive, but never while earlier work holds them up. */
+    /**
+     * Like {@code cuMemcpy}, it may return just before the last bytes arrive, but never while earlier work
+     * holds them up.
+     */
     void uploadAfterEarlierWork(Transfer transfer, long defaultStream) {
         upload(transfer, defaultStream, true);
     }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lifetime {
     private static final int CLOSED = Integer.MIN_VALUE;
-    private static final AtomicIntegerFieldUpdater<Lifetime> STATE = AtomicIntegerFieldUpdater.newUpdater(Lifetime.class, "state");
+    private static final AtomicIntegerFieldUpdater<Lifetime> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Lifetime.class, "state");
 
     private final String what;
     private final @Nullable Runnable free;

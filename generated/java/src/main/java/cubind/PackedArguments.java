@@ -54,7 +54,8 @@ public final class PackedArguments implements AutoCloseable {
      */
     public PointerBuffer extra() {
         if (!certainLayout) {
-            throw new IllegalStateException("only the driver knows where a struct goes whose alignment is unknown or above 16;"
+            throw new IllegalStateException(
+                    "only the driver knows where a struct goes whose alignment is unknown or above 16;"
                     + " use kernelParams(), or pack(function) on a driver for CUDA 12.4 or later");
         }
         return pointers(ArgumentBlock.EXTRA, ArgumentBlock.EXTRA_LENGTH);

@@ -25,7 +25,9 @@ record Parameters(int[] offsets, int[] sizes) {
                 int result = ncuFuncGetParamInfo(function, index, out.address(0), out.address(1));
                 if (result != CUDA_SUCCESS) {
                     // An index past the last parameter is an invalid value.
-                    return result == CUDA_ERROR_INVALID_VALUE ? new Parameters(offsets.build().toArray(), sizes.build().toArray()) : null;
+                    return result == CUDA_ERROR_INVALID_VALUE
+                            ? new Parameters(offsets.build().toArray(), sizes.build().toArray())
+                            : null;
                 }
                 offsets.add((int) out.get(0));
                 sizes.add((int) out.get(1));
@@ -37,14 +39,16 @@ record Parameters(int[] offsets, int[] sizes) {
     void requireMatch(String kernel, KernelArguments arguments) {
         int count = arguments.count();
         if (count != sizes.length) {
-            throw new IllegalArgumentException(kernel + " has " + sizes.length + " parameters, but got " + count + " arguments: "
+            throw new IllegalArgumentException(kernel + " has " + sizes.length + " parameters,"
+                    + " but got " + count + " arguments: "
                     + (count < sizes.length
                             ? "argument " + count + " (" + sizes[count] + " bytes) is missing"
                             : arguments.describe(sizes.length) + " is the first too many"));
         }
         for (int i = 0; i < count; i++) {
             if (arguments.size(i) != sizes[i]) {
-                throw new IllegalArgumentException(arguments.describe(i) + " does not fit " + kernel + ", which takes " + sizes[i] + " bytes there");
+                throw new IllegalArgumentException(arguments.describe(i) + " does not fit " + kernel
+                        + ", which takes " + sizes[i] + " bytes there");
             }
         }
     }

@@ -22,7 +22,8 @@ public final class PinnedBuffer extends CudaMemory {
     private final AtomicInteger views;
     private final AtomicLong unclosedBytes;
 
-    private PinnedBuffer(CudaDevice device, Lifetime lifetime, long address, long size, AtomicInteger views, long owned) {
+    private PinnedBuffer(CudaDevice device, Lifetime lifetime, long address, long size, AtomicInteger views,
+            long owned) {
         super(device, lifetime, address, size);
         this.views = views;
         unclosedBytes = new AtomicLong(owned);

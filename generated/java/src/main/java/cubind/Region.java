@@ -155,7 +155,8 @@ public final class Region {
      * @param rows the rows from the start of one plane to the start of the next
      */
     public Region withPitch(long pitch, long rows) {
-        return new Region(memory, address, size, requirePositive(pitch, "pitch"), requirePositive(rows, "rows"), x, y, z);
+        return new Region(memory, address, size,
+                requirePositive(pitch, "pitch"), requirePositive(rows, "rows"), x, y, z);
     }
 
     /**
@@ -166,7 +167,8 @@ public final class Region {
      * @param z the plane
      */
     public Region at(long x, long y, long z) {
-        return new Region(memory, address, size, pitch, rows, Box.requireSize(x, "x"), Box.requireSize(y, "y"), Box.requireSize(z, "z"));
+        return new Region(memory, address, size, pitch, rows,
+                Box.requireSize(x, "x"), Box.requireSize(y, "y"), Box.requireSize(z, "z"));
     }
 
     /**
@@ -214,13 +216,14 @@ public final class Region {
             long lastRow = saturated(saturated(z, 1, box.depth() - 1), rows, saturated(y, 1, box.height() - 1));
             requireWithin(saturated(lastRow, pitch, x), box.width(), size, "bytes", "the ", role);
         }
-        return new Place(memory instanceof DeviceBuffer buffer ? buffer.device : null, address, pitch, rows).at(x, y, z);
+        CudaDevice device = memory instanceof DeviceBuffer buffer ? buffer.device : null;
+        return new Place(device, address, pitch, rows).at(x, y, z);
     }
 
     private static void requireWithin(long start, long count, long limit, String unit, String part, String role) {
         if (start > limit - count) {
-            throw new IndexOutOfBoundsException(
-                    "the copy needs " + saturated(start, 1, count) + " " + unit + ", but " + part + role + " has " + limit);
+            throw new IndexOutOfBoundsException("the copy needs " + saturated(start, 1, count) + " " + unit
+                    + ", but " + part + role + " has " + limit);
         }
     }
 

@@ -52,7 +52,8 @@ final class SourceCompiler {
     }
 
     private static int capability(CudaDevice device) {
-        return 10 * device.attribute(DeviceAttribute.COMPUTE_CAPABILITY_MAJOR) + device.attribute(DeviceAttribute.COMPUTE_CAPABILITY_MINOR);
+        return 10 * device.attribute(DeviceAttribute.COMPUTE_CAPABILITY_MAJOR)
+                + device.attribute(DeviceAttribute.COMPUTE_CAPABILITY_MINOR);
     }
 
     /** For a device that is too old this is the device's own, and NVRTC then says that it is. */
@@ -62,20 +63,24 @@ final class SourceCompiler {
             require(nnvrtcGetNumSupportedArchs(memAddress(count)), "");
             IntBuffer known = stack.callocInt(count.get(0));
             require(nnvrtcGetSupportedArchs(memAddress(known)), "");
-            return IntStream.range(0, known.capacity()).map(known::get).filter(arch -> arch <= capability).max().orElse(capability);
+            return IntStream.range(0, known.capacity()).map(known::get)
+                    .filter(arch -> arch <= capability).max().orElse(capability);
         }
     }
 
-    private static byte[] withProgram(String source, String architecture, String[] options, LongFunction<byte[]> result) {
+    private static byte[] withProgram(String source, String architecture, String[] options,
+            LongFunction<byte[]> result) {
         List<String> all = new ArrayList<>(List.of(options));
-        if (all.stream().map(String::strip).noneMatch(option -> option.startsWith("-arch") || option.startsWith("--gpu-architecture"))) {
+        if (all.stream().map(String::strip)
+                .noneMatch(option -> option.startsWith("-arch") || option.startsWith("--gpu-architecture"))) {
             all.add("--gpu-architecture=" + architecture);
         }
         return Threads.onPlatformThread(() -> {
             ByteBuffer text = memUTF8(source);
             try (MemoryStack stack = MemoryStack.stackPush()) {
                 PointerBuffer program = stack.callocPointer(1);
-                require(nnvrtcCreateProgram(program.address(), memAddress(text), memAddress(stack.UTF8("source.cu")), 0, NULL, NULL), "");
+                require(nnvrtcCreateProgram(program.address(), memAddress(text), memAddress(stack.UTF8("source.cu")),
+                        0, NULL, NULL), "");
                 try {
                     build(program.get(0), all, stack);
                     return result.apply(program.get(0));
@@ -92,7 +97,8 @@ final class SourceCompiler {
         PointerBuffer pointers = stack.mallocPointer(options.size());
         options.forEach(option -> pointers.put(stack.UTF8(option)));
         int result = nnvrtcCompileProgram(program, options.size(), pointers.address(0));
-        String log = text(read(out -> nnvrtcGetProgramLogSize(program, out), out -> nnvrtcGetProgramLog(program, out))).strip();
+        String log = text(read(out -> nnvrtcGetProgramLogSize(program, out),
+                out -> nnvrtcGetProgramLog(program, out))).strip();
         require(result, log);
         if (!log.isEmpty()) {
             System.getLogger("cubind").log(System.Logger.Level.DEBUG, log);

@@ -45,7 +45,8 @@ final class Staging {
         // Waiting for a lane would make this copy wait for whatever another thread's copy waits for.
         Lane lane = upload && bytes <= MAX_PAGEABLE_UPLOAD ? null : tryTake();
         if (lane == null) {
-            inPiecesOf.apply(PAGEABLE_PIECE).moveThrough(memAddress(caller.scratch((int) Math.min(bytes, PAGEABLE_PIECE))));
+            long pageable = memAddress(caller.scratch((int) Math.min(bytes, PAGEABLE_PIECE)));
+            inPiecesOf.apply(PAGEABLE_PIECE).moveThrough(pageable);
             return;
         }
         try {

@@ -1,6 +1,6 @@
 /* Asks a real driver what it will say without a GPU.
  *
- *   ask_driver LIBRARY version
+ *   ask_driver LIBRARY version     prints its release, such as 13020
  *   ask_driver LIBRARY errors      prints each result code that it can name
  *   ask_driver LIBRARY addresses   for each line `symbol name version per_thread` of the input, prints
  *                                  whether the export is what cuGetProcAddress gives for the rest
@@ -16,7 +16,7 @@ static void print_version(void) {
     PFN_cuDriverGetVersion_v2020 get_version = dlsym(driver, "cuDriverGetVersion");
     int version = 0;
     get_version(&version);
-    printf("the driver is of CUDA %d.%d\n", version / 1000, version % 1000 / 10);
+    printf("%d\n", version);
 }
 
 static void print_errors(void) {
@@ -25,6 +25,12 @@ static void print_errors(void) {
         const char *name;
         if (get_name((CUresult)code, &name) == CUDA_SUCCESS) printf("%d %s\n", code, name);
     }
+}
+
+static const char *verdict(void *exported, void *given) {
+    if (!exported) return given ? "not exported" : "absent";
+    if (!given) return "only exported";
+    return exported == given ? "same" : "different";
 }
 
 static void compare_addresses(void) {
@@ -36,8 +42,7 @@ static void compare_addresses(void) {
         get_address(name, &given, version,
                     per_thread ? CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM
                                : CU_GET_PROC_ADDRESS_LEGACY_STREAM);
-        const char *answer = !exported ? "absent" : !given ? "unknown" : exported == given ? "same" : "different";
-        printf("%s %s\n", symbol, answer);
+        printf("%s %s\n", symbol, verdict(exported, given));
     }
 }
 

@@ -60,7 +60,7 @@ impl Judge<'_> {
         }
 
         let no_symbol = self.expected.library(&function.header).no_symbol;
-        let result = if export.is_some() { drivers::RESULT } else { no_symbol };
+        let result = export.map_or(no_symbol, drivers::result_of);
         let returns_code = matches!(*function.signature.returns, Type::Enum { .. });
         if returns_code && call.outcome != result.to_string() {
             return Some(format!("gave {}, not {result}", call.outcome));
@@ -90,14 +90,15 @@ fn arrived(
     received: &[Argument],
     mut flag: Option<u64>,
 ) -> bool {
-    let lengths: Vec<_> = sent.iter().flat_map(|argument| &argument.counts).collect();
+    let buffers = sent.iter().filter_map(|argument| argument.elements);
+    let lengths: Vec<_> = buffers.flat_map(|(count, size)| [count, count * size]).collect();
     let mut sent = sent.iter().peekable();
     let mut explains = |ty: &Type, got: &Argument| {
         let mut with_flag = |argument: &Argument| {
             flag.take_if(|flag| argument.number().map(|n| n | *flag) == got.number()).is_some()
         };
         sent.next_if(|argument| is_same(argument, got, ty) || with_flag(argument)).is_some()
-            || got.number().is_some_and(|number| lengths.contains(&&number))
+            || got.number().is_some_and(|number| lengths.contains(&number))
     };
     let all_explained =
         signature.parameters.iter().zip(received).all(|(ty, got)| explains(ty, got));
@@ -112,6 +113,16 @@ fn is_same(sent: &Argument, got: &Argument, ty: &Type) -> bool {
         // Java passes the address of a struct that C takes by value.
         Some(contents) if ty.is_record() => contents.starts_with(&got.bytes),
         Some(_) if sent.bytes.is_empty() => sent.contents == got.contents,
-        _ => sent.bytes == got.bytes,
+        _ => sent.bytes == got.bytes && has_elements_of(sent, ty),
+    }
+}
+
+/// A Java buffer or struct must have elements of the size that C's pointer has.
+fn has_elements_of(sent: &Argument, ty: &Type) -> bool {
+    match (sent.elements, ty) {
+        (Some((_, size)), Type::Pointer { to, .. }) => {
+            to.size().is_none_or(|c_size| c_size == size)
+        }
+        _ => true,
     }
 }

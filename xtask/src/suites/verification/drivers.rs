@@ -1,7 +1,6 @@
 //! The recording drivers that the probes call.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -11,14 +10,14 @@ use super::expected;
 use super::shared;
 use crate::cuda::{self, Recorder};
 
-/// What every call returns, so that a result that the bindings made up stands out.
-pub const RESULT: u32 = 0x1234;
+/// What nearly every call returns, so that a result that the bindings made up stands out.
+const RESULT: u32 = 0x1234;
 
 pub const NO_STUB: &str = "NVIDIA's stub is not installed; see docs/verification.md";
 
 /// One library serves as both the driver and NVRTC.
 pub struct Driver {
-    file: PathBuf,
+    pub file: PathBuf,
     pub exports: BTreeSet<String>,
 }
 
@@ -43,19 +42,24 @@ pub fn old() -> Result<&'static Driver> {
     shared(&DRIVER)
 }
 
+/// What the drivers return from a function with a result code.
+pub fn result_of(symbol: &str) -> u32 {
+    if symbol == "nvrtcVersion" { 0 } else { RESULT }
+}
+
 impl Driver {
     fn build(name: &str, recorder: Recorder) -> Result<Self> {
-        let file = recorder.behaviour("tests/verification/recorder/error_text.c").build(name)?;
+        let file = recorder.behaviour("tests/verification/recorder/nvrtc.c").build(name)?;
         Ok(Self { exports: cuda::exports(&file)?, file })
     }
 
     /// Makes a probe load this driver, and the driver log to the probe's output.
-    pub fn environment(&self) -> [(&'static str, OsString); 4] {
+    pub fn environment(&self) -> [(&'static str, String); 4] {
         [
-            ("CUBIND_LIBCUDA", self.file.clone().into()),
-            ("CUBIND_LIBNVRTC", self.file.clone().into()),
+            ("CUBIND_LIBCUDA", self.file.display().to_string()),
+            ("CUBIND_LIBNVRTC", self.file.display().to_string()),
             ("RECORDER_LOG", "-".into()),
-            ("RECORDER_RESULT", RESULT.to_string().into()),
+            ("RECORDER_RESULT", RESULT.to_string()),
         ]
     }
 }

@@ -48,7 +48,8 @@ impl Expected {
         let mut functions: BTreeMap<_, _> =
             releases.iter().flat_map(|r| r.functions.clone()).collect();
         let meanings = releases.iter().flat_map(|release| release.names.values().cloned());
-        let mut twins: BTreeMap<_, _> = meanings.map(|m| (m.legacy, m.per_thread)).collect();
+        let mut twins: BTreeMap<_, _> =
+            meanings.map(|m| (m.legacy, m.per_thread)).filter(|(a, b)| a != b).collect();
         let hidden = manifest.rule.hidden.iter().map(|rule| &rule.get_ref().symbol);
         let of_windows = manifest.headers.iter().flat_map(|header| &header.windows_only);
         for symbol in hidden.chain(of_windows.filter(|name| internal.functions.contains_key(*name)))
@@ -85,10 +86,16 @@ impl Expected {
         by_name(self.ranked(major).into_iter().flat_map(|release| &release.types))
     }
 
-    /// Each struct, union and enum under its own name, as the newest release with it has it.
+    /// Each struct, union and enum under its own name, as the newest release with it has it. A tag
+    /// that a later header renamed is left out: its typedefs lead to its successor.
     pub fn definitions(&self) -> BTreeMap<&str, &NamedType> {
         let mut types = self.types(u32::MAX);
-        types.retain(|name, named| named.ty.name() == Some(name));
+        let typedefs = types.values().filter(|named| !named.is_tag());
+        let in_use: BTreeSet<_> = typedefs.filter_map(|&named| named.ty.name()).collect();
+        types.retain(|name, named| {
+            named.ty.name() == Some(name)
+                && (in_use.contains(name) || self.internal.types.contains_key(*name))
+        });
         types
     }
 
@@ -110,9 +117,13 @@ impl Expected {
     }
 
     /// The name that calls this symbol under every major.
-    pub fn exact_name(&self, symbol: &str) -> String {
-        let is_hidden = self.meanings(symbol).any(|meaning| meaning.legacy != symbol);
-        if is_hidden { format!("{symbol}_v1") } else { symbol.to_owned() }
+    fn exact_name(&self, symbol: &str) -> String {
+        if self.is_plain(symbol) { format!("{symbol}_v1") } else { symbol.to_owned() }
+    }
+
+    /// Whether some header makes the name a macro for another symbol.
+    pub fn is_plain(&self, name: &str) -> bool {
+        self.meanings(name).any(|meaning| meaning.legacy != name)
     }
 
     /// What a name is in each release that has it.
@@ -122,8 +133,8 @@ impl Expected {
 
     /// The export behind a symbol in the per-thread mode; `None` if the header puts an inline
     /// function there.
-    pub fn twin(&self, symbol: &str) -> Option<&str> {
-        let twin = self.twins.get(symbol)?;
+    pub fn twin<'a>(&'a self, symbol: &'a str) -> Option<&'a str> {
+        let twin = self.twins.get(symbol).map_or(symbol, String::as_str);
         (twin == symbol || self.internal.functions.contains_key(twin)).then_some(twin)
     }
 
@@ -136,6 +147,17 @@ impl Expected {
     pub fn header(&self, file: &str) -> &'static Header {
         let header = self.manifest.headers.iter().find(|header| header.file == file);
         header.expect("only the manifest's headers are read")
+    }
+
+    /// The Java class of a header's function or constant, if Java binds that header.
+    pub fn java_class(&self, header: &str, name: &str) -> Option<&'static str> {
+        let header = self.header(header);
+        let is_of_windows = header.windows_only.iter().any(|listed| listed == name);
+        header
+            .java_windows_class
+            .as_deref()
+            .filter(|_| is_of_windows)
+            .or(header.java_class.as_deref())
     }
 
     pub fn library(&self, header: &str) -> &'static Library {

@@ -73,13 +73,14 @@ impl History {
         let mut last_seen = BTreeMap::new();
         for to in &self.expected.releases {
             for (name, new) in items(to) {
-                let problem = last_seen
-                    .insert(name, (to, new))
-                    .and_then(|(from, old)| find_break(&Step { name, old, new, from, to }))
-                    .filter(|_| !self.is_reviewed(name, to));
-                self.report.check(kind, problem.is_none(), || {
-                    format!("in {}, {name} {}", to.version, problem.unwrap_or_default())
-                });
+                let before = last_seen.insert(name, (to, new));
+                let step = before.map(|(from, old)| Step { name, old, new, from, to });
+                self.report.count(kind, 1);
+                if let Some(change) = step.as_ref().and_then(find_break) {
+                    let fault = || format!("in {}, {name} {change}", to.version);
+                    let is_reviewed = self.is_reviewed(name, to);
+                    self.report.check("changes that need a rule", is_reviewed, fault);
+                }
             }
         }
     }

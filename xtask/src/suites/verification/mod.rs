@@ -6,6 +6,7 @@ mod expected;
 mod gcc;
 mod history;
 mod java;
+mod planted;
 mod platforms;
 mod real_driver;
 mod report;
@@ -21,7 +22,14 @@ use report::Report;
 
 pub const SUITES: &[Suite] = &[
     Suite { name: "verify-releases", run: history::run },
+    Suite { name: "verify-rust", run: || against_headers(rust::program()?) },
+    Suite { name: "verify-rust-old-driver", run: || against_old_driver(rust::program()?) },
+    Suite { name: "verify-java", run: || against_headers(java::program()?) },
+    Suite { name: "verify-java-old-driver", run: || against_old_driver(java::program()?) },
+    Suite { name: "verify-real-driver", run: real_driver::run },
     Suite { name: "verify-platforms", run: platforms::run },
+    Suite { name: "verify-planted-rust", run: planted::in_rust },
+    Suite { name: "verify-planted-java", run: planted::in_java },
 ];
 
 /// A file that does not exist, for `CUBIND_LIBCUDA`.

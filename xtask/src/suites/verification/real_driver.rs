@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
+use cubind::model::Version;
 use regex::Regex;
 use xshell::cmd;
 
@@ -31,31 +32,61 @@ pub fn run() -> Result<Outcome> {
     let program = repo::scratch("verification")?.join("ask_driver");
     let compiler = repo::cc(&sh).args(cuda::newest()?.include_flags()).quiet();
     compiler.args(["tests/verification/ask_driver.c", "-ldl", "-o"]).arg(&program).run()?;
-    println!("{}", cmd!(sh, "{program} {driver} version").read()?);
+    let ask = |command: &str| cmd!(sh, "{program} {driver} {command}");
 
-    for line in cmd!(sh, "{program} {driver} addresses").stdin(questions).read()?.lines() {
-        match line.split_once(' ').context("no answer")? {
-            (_, "absent") => report.count("symbols that this driver is too old for", 1),
-            (symbol, answer) => report.compare("addresses", symbol, answer, "same"),
-        }
-    }
+    let version = Version::from_number(ask("version").read()?.parse()?);
+    println!("{} is of CUDA {version}", driver.display());
+    check_addresses(expected, version, &ask("addresses").stdin(questions).read()?, &mut report);
 
-    let real_names = cmd!(sh, "{program} {driver} errors").read()?;
+    let real_names = ask("errors").read()?;
     let probes: [(_, &dyn Probe); 2] = [("Rust", rust::program()?), ("Java", java::program()?)];
     for (language, probe) in probes {
-        let names = probe.error_names()?;
-        for line in real_names.lines() {
-            // The driver also names codes that no header has.
-            let is_public =
-                line.split(' ').any(|name| expected.internal.constants.contains_key(name));
-            if is_public {
-                let is_known = names.lines().any(|ours| ours == line);
-                report
-                    .check("error names", is_known, || format!("{language} lacks the name {line}"));
-            }
-        }
+        check_error_names(expected, language, &probe.error_names()?, &real_names, &mut report);
     }
     report.conclude()
+}
+
+fn check_addresses(expected: &Expected, driver: Version, answers: &str, report: &mut Report) {
+    let is_due = |symbol: &str| {
+        let mut so_far = expected.releases.iter().filter(|release| release.version <= driver);
+        so_far.any(|release| release.functions.contains_key(cuda::legacy_twin(symbol)))
+    };
+    for (symbol, answer) in pairs(answers) {
+        if !is_due(symbol) && ["absent", "not exported"].contains(&answer) {
+            report.count("symbols of later releases, or of Windows", 1);
+        } else if answer == "absent" {
+            println!("{symbol} is in the headers, but this driver has it in neither way");
+        } else {
+            report.compare("addresses", symbol, answer, "same");
+        }
+    }
+}
+
+fn check_error_names(
+    expected: &Expected,
+    language: &str,
+    ours: &str,
+    real: &str,
+    report: &mut Report,
+) {
+    let result = &expected.internal.types["CUresult"].ty;
+    let constants = expected.constants(u32::MAX);
+    let codes = constants.values().filter(|constant| constant.ty == *result);
+    let (ours, real) = (pairs(ours), pairs(real));
+    for code in codes.map(|constant| constant.value.to_string()) {
+        match real.get(&*code) {
+            Some(name) => {
+                let item = format!("the name of {code} in {language}");
+                report.compare("error names", &item, ours.get(&*code), Some(name));
+            }
+            None => report.count("error names that this driver does not know", 1),
+        }
+    }
+}
+
+/// Lines of two words.
+fn pairs(text: &str) -> BTreeMap<&str, &str> {
+    text.lines().filter_map(|line| line.split_once(' ')).collect()
 }
 
 /// A line for each export of the driver that the bindings call: its symbol, and the name, version and

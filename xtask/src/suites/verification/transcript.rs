@@ -27,30 +27,35 @@ pub struct Entry {
     pub arguments: Vec<Argument>,
 }
 
-/// Written `bytes[@contents][#count]...`, with bytes and contents in hexadecimal.
+/// Written `bytes[@contents][#countxsize]`, with bytes and contents in hexadecimal.
 #[derive(Clone)]
 pub struct Argument {
     /// Empty for a Java string, whose address the probe cannot know.
     pub bytes: String,
     /// What lies at that address.
     pub contents: Option<String>,
-    /// The length of a Java buffer, in elements and in bytes.
-    pub counts: Vec<u64>,
+    /// The number and the size of the elements of a Java buffer or struct.
+    pub elements: Option<(u64, u64)>,
 }
 
 impl std::fmt::Debug for Argument {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if self.bytes.is_empty() { "text" } else { &self.bytes })
+        f.write_str(if self.bytes.is_empty() { "text" } else { &self.bytes })?;
+        self.elements.map_or(Ok(()), |(count, size)| write!(f, " ({count} of {size} bytes)"))
     }
 }
 
 impl Argument {
     fn parse(word: &str) -> Result<Self> {
-        let mut parts = word.split('#');
-        let value = parts.next().unwrap_or_default();
-        let (bytes, contents) = value.split_once('@').map_or((value, None), |(b, c)| (b, Some(c)));
-        let counts = parts.map(str::parse).collect::<Result<_, _>>()?;
-        Ok(Self { bytes: bytes.to_owned(), contents: contents.map(str::to_owned), counts })
+        let halves =
+            |text, mark| str::split_once(text, mark).map_or((text, None), |(a, b)| (a, Some(b)));
+        let (value, elements) = halves(word, '#');
+        let (bytes, contents) = halves(value, '@');
+        let elements = match elements.and_then(|elements| elements.split_once('x')) {
+            Some((count, size)) => Some((count.parse()?, size.parse()?)),
+            None => None,
+        };
+        Ok(Self { bytes: bytes.to_owned(), contents: contents.map(str::to_owned), elements })
     }
 
     /// The bytes as a little-endian number, if they are few enough.

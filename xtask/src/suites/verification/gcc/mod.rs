@@ -67,6 +67,12 @@ pub struct Constant {
     pub is_enumerator: bool,
 }
 
+impl NamedType {
+    pub fn is_tag(&self) -> bool {
+        self.spelling.contains(' ')
+    }
+}
+
 impl Declarations {
     pub fn read(release: &Release, flags: &[String]) -> Result<Self> {
         let prototypes = cuda::prototypes(release, flags)?;

@@ -22,6 +22,7 @@ pub struct Program {
     expected: &'static Expected,
     source: Source,
     file: PathBuf,
+    generated: PathBuf,
 }
 
 /// The program for the checked-in crate.
@@ -46,7 +47,24 @@ impl Program {
         let output = build.ignore_status().output()?;
         let errors = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "the crate does not fit the headers:\n{errors}");
-        Ok(Self { expected, source, file: repo::root().join("target/consumers/debug").join(name) })
+        let file = repo::root().join("target/consumers/debug").join(name);
+        Ok(Self { expected, source, file, generated: generated.to_owned() })
+    }
+
+    /// The program calls what the headers have, so it would miss a function that they do not.
+    fn check_nothing_invented(&self, report: &mut Report) -> Result<()> {
+        let known = self.expected.names(u32::MAX);
+        for file in repo::files(&["generated/rust/src"])? {
+            let text = std::fs::read_to_string(
+                self.generated.join(file.trim_start_matches("generated/")),
+            )?;
+            let definitions = text.lines().filter_map(|line| line.strip_prefix("pub unsafe fn "));
+            for (name, _) in definitions.filter_map(|rest| rest.split_once('(')) {
+                let fault = || format!("{name} of {file} is in no header");
+                report.check("definitions of functions", known.contains_key(name), fault);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -59,7 +77,7 @@ impl Probe for Program {
             report.compare(fact.kind, &fact.item, line, &fact.line);
         }
         report.count("names of types", self.source.typedefs);
-        Ok(())
+        self.check_nothing_invented(report)
     }
 
     fn check_calls(&self, driver: &Driver, report: &mut Report) -> Result<()> {

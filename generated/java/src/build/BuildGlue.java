@@ -55,8 +55,11 @@ public final class BuildGlue {
         list(headers, ".h").forEach(header -> compile.addAll(List.of("-include", header.toString())));
         compile.add("-I" + sources.resolve("portable"));
         compile.add("-I" + Path.of(System.getProperty("java.home"), "include"));
-        list(sources, ".c").forEach(source -> compile.add(source.toString()));
-        run(compile, work);
+        for (Path source : list(sources, ".c")) {
+            List<String> one = new ArrayList<>(compile);
+            one.addAll(List.of(source.toString(), "-o", source.getFileName() + ".o"));
+            run(one, work);
+        }
 
         List<String> link = words(compiler + " -shared -O2 -s -o " + name);
         list(work, "").forEach(object -> link.add(object.toString()));

@@ -1,9 +1,11 @@
 package cubind;
 
+import static org.lwjgl.system.MemoryUtil.memAddress;
 import static org.lwjgl.system.MemoryUtil.memByteBuffer;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -18,10 +20,11 @@ import java.nio.ShortBuffer;
 final class JavaMemory {
     final int elementSize;
 
+    /** From the buffer's start, not its position: the JDK's {@code slice} overflows from 2 GiB on. */
     private final Buffer elements;
 
     JavaMemory(Buffer buffer) {
-        elements = buffer.slice();
+        elements = buffer.duplicate().rewind();
         if (buffer instanceof ByteBuffer) {
             elementSize = Byte.BYTES;
         } else if (buffer instanceof ShortBuffer || buffer instanceof CharBuffer) {
@@ -35,6 +38,19 @@ final class JavaMemory {
 
     boolean isReadOnly() {
         return elements.isReadOnly();
+    }
+
+    /**
+     * The same elements, for other threads to copy while this one waits. A confined arena would refuse
+     * them, so they get a view of its address; it cannot be closed while its thread waits.
+     */
+    JavaMemory forOtherThreads() {
+        if (!elements.isDirect() || !Arenas.isConfined(elements)) {
+            return this;
+        }
+        // Throws if the arena is closed, or is another thread's.
+        put(view(ByteBuffer.allocate(elementSize)), 0, elements, 0, 1);
+        return new JavaMemory(view(memByteBuffer(memAddress(elements), elements.remaining() * elementSize).order(order())));
     }
 
     /** Copies the box at {@code place} to native memory, with no gaps. It must be under 2 GiB. */
@@ -71,6 +87,16 @@ final class JavaMemory {
                 : elements instanceof LongBuffer ? bytes.asLongBuffer()
                 : elements instanceof ShortBuffer ? bytes.asShortBuffer()
                 : bytes.asCharBuffer();
+    }
+
+    private ByteOrder order() {
+        return elements instanceof ByteBuffer bytes ? bytes.order()
+                : elements instanceof FloatBuffer floats ? floats.order()
+                : elements instanceof IntBuffer ints ? ints.order()
+                : elements instanceof DoubleBuffer doubles ? doubles.order()
+                : elements instanceof LongBuffer longs ? longs.order()
+                : elements instanceof ShortBuffer shorts ? shorts.order()
+                : ((CharBuffer) elements).order();
     }
 
     /** These forms of {@code put} touch no position, so several threads can share the buffers. */

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.cuda.CU.CUDA_ERROR_ECC_UNCORRECTABLE;
 import static org.lwjgl.system.MemoryUtil.memByteBuffer;
+import static org.lwjgl.system.MemoryUtil.memCallocFloat;
+import static org.lwjgl.system.MemoryUtil.memFree;
 import static org.lwjgl.system.MemoryUtil.memGetFloat;
 
 import cubind.CudaDevice;
@@ -249,6 +251,16 @@ class CopiesTest extends OnDevice {
         rejects(IllegalStateException.class, pinned::asByteBuffer, "slice");
         pinned.slice(pinned.size() - 8, 8).copyFrom(buffer.slice((4L << 30) + 8, 8));
         assertEquals(2, memGetFloat(pinned.address() + pinned.size() - 4));
+    }
+
+    @Test
+    void aDirectBuffersPositionPasses2GiB() {
+        int position = 1 << 30;
+        FloatBuffer huge = memCallocFloat(position + 2);
+        DeviceBuffer buffer = upload(0, 0);
+        buffer.copyFrom(huge.put(position, 1).put(position + 1, 2).position(position));
+        memFree(huge.rewind());
+        assertArrayEquals(new float[] {1, 2}, floats(buffer));
     }
 
     @Test

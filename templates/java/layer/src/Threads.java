@@ -1,5 +1,6 @@
 package cubind;
 
+import cubind.internal.Failures;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -69,7 +70,7 @@ final class Threads {
         }
         FREE_STAND_INS.acquireUninterruptibly();
         try {
-            return CompletableFuture.supplyAsync(body, STAND_INS).join();
+            return CompletableFuture.supplyAsync(Failures.onBehalfOfThisThread(body), STAND_INS).join();
         } catch (CompletionException wrapper) {
             Throwable failure = Objects.requireNonNullElse(wrapper.getCause(), wrapper);
             failure.setStackTrace(Stream.of(failure, new Throwable())

@@ -1,5 +1,6 @@
 package cubind.internal;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers each thread's last failed call, so that an exception made from a bare result can name the function. */
@@ -25,14 +26,32 @@ public final class Failures {
         return last != null && last.result == result ? last.function : null;
     }
 
-    /** Allocates only once, since polling an event fails all the time. */
+    /** For another thread to run while this one waits: what fails in {@code calls} counts as this thread's. */
+    public static <T extends @Nullable Object> Supplier<T> onBehalfOfThisThread(Supplier<T> calls) {
+        Failures last = ofThisThread();
+        return () -> {
+            LAST.set(last);
+            try {
+                return calls.get();
+            } finally {
+                LAST.remove();
+            }
+        };
+    }
+
     private static void remember(String function, int result) {
+        Failures last = ofThisThread();
+        last.function = function;
+        last.result = result;
+    }
+
+    /** Allocates only once, since polling an event fails all the time. */
+    private static Failures ofThisThread() {
         Failures last = LAST.get();
         if (last == null) {
             last = new Failures();
             LAST.set(last);
         }
-        last.function = function;
-        last.result = result;
+        return last;
     }
 }

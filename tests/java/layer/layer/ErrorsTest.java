@@ -13,6 +13,7 @@ import static org.lwjgl.cuda.CU.CUDA_SUCCESS;
 import static org.lwjgl.cuda.CU.CU_JIT_TARGET;
 import static org.lwjgl.cuda.CU.CU_LIMIT_MALLOC_HEAP_SIZE;
 import static org.lwjgl.cuda.CU.cuDeviceGet;
+import static org.lwjgl.cuda.NVRTC.nvrtcCompileProgram;
 
 import cubind.Cuda;
 import cubind.CudaDevice;
@@ -48,6 +49,11 @@ class ErrorsTest extends OnDevice {
         rejects(CudaException.class, () -> check(cuDeviceGet(BufferUtils.createIntBuffer(1), 99)), "cuDeviceGet",
                 "CUDA_ERROR_INVALID_DEVICE");
         assertEquals("", assertThrows(CudaException.class, () -> check(CUDA_ERROR_MAP_FAILED)).function());
+    }
+
+    @Test
+    void checkTellsNvrtcsResultsFromTheDrivers() {
+        rejects(CudaException.class, () -> check(nvrtcCompileProgram(0, null)), "nvrtcCompileProgram", "NVRTC_ERROR_INVALID_PROGRAM");
     }
 
     @Test

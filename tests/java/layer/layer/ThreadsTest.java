@@ -8,6 +8,7 @@ import static layer.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.lwjgl.cuda.CU.cuMemAlloc;
 import static org.lwjgl.cuda.CU.ncuCtxGetCurrent;
 
 import cubind.CudaDevice;
@@ -94,6 +95,14 @@ class ThreadsTest extends OnDevice {
             CudaException failure = rejects(CudaException.class, () -> device.allocate(1L << 50), "cuMemAlloc");
             assertTrue(Thread.interrupted());
             assertContains(Arrays.toString(failure.getStackTrace()), "ThreadsTest");
+        });
+    }
+
+    @Test
+    void aVirtualThreadLearnsWhichOfItsRawCallsFailed() throws Exception {
+        onVirtualThreads(1, index -> {
+            int result = device.call(() -> cuMemAlloc(BufferUtils.createPointerBuffer(1), 0));
+            rejects(CudaException.class, () -> check(result), "cuMemAlloc", "CUDA_ERROR_INVALID_VALUE");
         });
     }
 

@@ -51,7 +51,7 @@ final class Copy {
             if (device == null) {
                 onHost();
             } else {
-                device.run(() -> withDevice(device));
+                withDevice(device);
             }
         } finally {
             // The collector frees a struct that was made by create().
@@ -85,13 +85,15 @@ final class Copy {
 
     private void withDevice(CudaDevice device) {
         if (source.memory instanceof JavaMemory memory) {
-            device.staging.copy(true, memory, from, to, box);
+            JavaMemory shared = memory.forOtherThreads();
+            device.run(() -> device.staging.copy(true, shared, from, to, box));
         } else if (destination.memory instanceof JavaMemory memory) {
-            device.staging.copy(false, memory, to, from, box);
+            JavaMemory shared = memory.forOtherThreads();
+            device.run(() -> device.staging.copy(false, shared, to, from, box));
         } else if (to.device() == from.device()) {
-            DriverCopy.enqueue(to, from, box, Caller.current().defaultStream());
+            device.run(() -> DriverCopy.enqueue(to, from, box, Caller.current().defaultStream()));
         } else {
-            DriverCopy.plain(to, from, box);
+            device.run(() -> DriverCopy.plain(to, from, box));
         }
     }
 

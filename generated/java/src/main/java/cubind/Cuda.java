@@ -25,15 +25,15 @@ public final class Cuda {
     }
 
     /**
-     * Throws unless a raw call of the driver succeeded. The exception names the function, if that
-     * was this thread's last one to fail.
+     * Throws unless a raw call of the driver or of NVRTC succeeded. The exception names the function,
+     * if that was this thread's last one to fail; if not, the result is taken to be the driver's.
      *
      * @param result what the call returned
      * @throws CudaException if that is not {@code CUDA_SUCCESS}
      */
     public static void check(int result) {
         if (result != CUDA_SUCCESS) {
-            throw CudaException.ofDriver(result, "");
+            throw CudaException.ofEither(result);
         }
     }
 

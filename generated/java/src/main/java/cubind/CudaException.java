@@ -43,7 +43,12 @@ public final class CudaException extends RuntimeException {
         this.log = log;
     }
 
-    /** For the result that a raw call on this thread has just returned. */
+    /** For the result that a raw call of either library on this thread has just returned. */
+    static CudaException ofEither(int code) {
+        return Libraries.isNvrtcFunction(lastFunction(code)) ? ofNvrtc(code, "") : ofDriver(code, "");
+    }
+
+    /** For the result that a raw call of the driver on this thread has just returned. */
     static CudaException ofDriver(int code, String log) {
         String function = lastFunction(code);
         String name = text(out -> ncuGetErrorName(code, out), EnumType.CUresult.nameOf(code));

@@ -66,7 +66,7 @@ public final class Region {
     /** {@return a region for the remaining elements of a heap buffer or a direct one} */
     public static Region of(Buffer buffer) {
         JavaMemory memory = new JavaMemory(buffer);
-        return new Region(memory, 0, (long) buffer.remaining() * memory.elementSize);
+        return new Region(memory, (long) buffer.position() * memory.elementSize, (long) buffer.remaining() * memory.elementSize);
     }
 
     /** {@return a region for an array} */

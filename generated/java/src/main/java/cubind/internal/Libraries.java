@@ -35,13 +35,13 @@ public final class Libraries {
     /** Does not settle which file the driver is, since programs may still configure that. */
     public static synchronized boolean driverWouldHave(String symbol) {
         LoadedLibrary loaded = LOADED.get(DRIVER);
-        if (loaded != null) {
-            return loaded.address(symbol) != 0;
-        }
-        LoadedLibrary trial = search(DRIVER).load();
-        boolean found = trial.address(symbol) != 0;
-        trial.close();
-        return found;
+        // A trial stays open: it is nearly always the file that the first call will ask for.
+        return (loaded != null ? loaded : search(DRIVER).load()).address(symbol) != 0;
+    }
+
+    public static boolean isNvrtcFunction(String name) {
+        Catalog.Function function = Catalog.function(name);
+        return function != null && function.library().equals(NVRTC);
     }
 
     /** Why a call by this name would not reach its library, or null if it would. */

@@ -53,7 +53,8 @@ record Sample(Object value, byte[] bytes, byte[] contents, int count, int elemen
             return new Sample(value, bytesOf(value), contents, 0, 0);
         } else if (CallbackI.class.isAssignableFrom(type)) {
             // Nothing calls it; only its address is asked for.
-            Object callback = Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (a, b, c) -> address);
+            Class<?>[] interfaces = {type};
+            Object callback = Proxy.newProxyInstance(type.getClassLoader(), interfaces, (a, b, c) -> address);
             return new Sample(callback, bytesOf(address), contents, 0, 0);
         }
         View view = View.of(view(type, address, count));

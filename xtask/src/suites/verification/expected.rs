@@ -67,8 +67,8 @@ impl Expected {
         self.releases.iter().map(|release| release.version.major).collect()
     }
 
-    /// The releases in rising order of authority over a major's module: its last header has the last
-    /// word, and later majors only add what it and the earlier ones never had.
+    /// The releases in rising order of authority over a major's module: its last header has the
+    /// last word, and later majors only add what it and the earlier ones never had.
     fn ranked(&self, major: u32) -> Vec<&Declarations> {
         let mut ranked: Vec<_> = self.releases.iter().collect();
         ranked.sort_by_key(|release| match release.version.major {

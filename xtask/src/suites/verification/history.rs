@@ -50,7 +50,6 @@ struct History {
 
 /// An item in two releases that follow each other.
 struct Step<'a, T> {
-    name: &'a str,
     old: &'a T,
     new: &'a T,
     from: &'a Declarations,
@@ -74,7 +73,7 @@ impl History {
         for to in &self.expected.releases {
             for (name, new) in items(to) {
                 let before = last_seen.insert(name, (to, new));
-                let step = before.map(|(from, old)| Step { name, old, new, from, to });
+                let step = before.map(|(from, old)| Step { old, new, from, to });
                 self.report.count(kind, 1);
                 if let Some(change) = step.as_ref().and_then(find_break) {
                     let fault = || format!("in {}, {name} {change}", to.version);

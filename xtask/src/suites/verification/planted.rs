@@ -1,5 +1,5 @@
-//! Shows that the checks can fail: plants faults in a copy of the generated code, and sees that each
-//! is reported, and that nothing else is.
+//! Shows that the checks can fail: plants faults in a copy of the generated code, and sees that
+//! each is reported, and that nothing else is.
 
 use std::path::{Path, PathBuf};
 

@@ -12,7 +12,7 @@ use regex::Regex;
 use xshell::cmd;
 
 use super::expected::{self, Expected};
-use super::gcc::{Signature, Type};
+use super::gcc::Signature;
 use super::report::Report;
 use super::{Probe, java, rust};
 use crate::suites::Outcome;
@@ -89,15 +89,13 @@ fn pairs(text: &str) -> BTreeMap<&str, &str> {
     text.lines().filter_map(|line| line.split_once(' ')).collect()
 }
 
-/// A line for each export of the driver that the bindings call: its symbol, and the name, version and
-/// stream mode under which `cuGetProcAddress` knows it.
+/// A line for each export of the driver that the bindings call: its symbol, and the name, version
+/// and stream mode under which `cuGetProcAddress` knows it.
 fn questions(expected: &Expected, report: &mut Report) -> Result<String> {
     let typedef = Regex::new("^PFN_(.+)_v([0-9]+)(_ptds|_ptsz|)$")?;
     let mut versions: BTreeMap<_, BTreeMap<u32, &Signature>> = BTreeMap::new();
     for (name, named) in &expected.internal.types {
-        if let (Some(parts), Type::Pointer { to, .. }) = (typedef.captures(name), &named.ty)
-            && let Type::Function(signature) = &**to
-        {
+        if let (Some(parts), Some(signature)) = (typedef.captures(name), named.ty.signature()) {
             let (_, [base, version, mode]) = parts.extract();
             versions.entry((base, mode)).or_default().insert(version.parse()?, signature);
         }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use cubind::model::Version;
 use xshell::cmd;
 
@@ -111,8 +111,8 @@ impl Declarations {
                 found.add_type(&dwarf, entry, &header.file)?;
             } else if let Some(symbol) = name.strip_prefix("function_") {
                 let header = prototypes[symbol].header.clone();
-                let Type::Pointer { to, .. } = dwarf.read_type_of(entry)? else { bail!("{name}?") };
-                let Type::Function(signature) = *to else { bail!("`{symbol}` is no function") };
+                let pointer = dwarf.read_type_of(entry)?;
+                let signature = pointer.signature().context("a function has no signature")?.clone();
                 found.functions.insert(symbol.to_owned(), Function { header, signature });
             } else if let Some(name) = name.strip_prefix("macro_") {
                 valued_macros.push((name, dwarf.read_type_of(entry)?));
@@ -125,7 +125,7 @@ impl Declarations {
             found.constants.insert(name.to_owned(), constant);
         }
 
-        release.compile(flags, &found.measuring_program()?, &["-o", &product])?;
+        release.compile(flags, &found.measuring_program(), &["-o", &product])?;
         let sh = repo::shell()?;
         found.take_measurements(&cmd!(sh, "{product}").read()?)?;
         Ok(found)
@@ -171,19 +171,21 @@ impl Declarations {
     }
 
     /// Prints each constant's value and then each sized type's alignment, a number a line.
-    fn measuring_program(&self) -> Result<String> {
+    fn measuring_program(&self) -> String {
         let sized = self.types.values().filter(|named| named.ty.size().is_some());
         let alignments = sized.map(|named| format!("_Alignof({})", named.spelling));
-        let mut program =
-            String::from("#include <stdio.h>\nstatic const long long numbers[] = {\n");
-        for expression in self.constants.keys().cloned().chain(alignments) {
-            writeln!(program, "    (long long)({expression}),")?;
-        }
-        Ok(program
-            + r#"};
-            int main(void) {
-                for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) printf("%lld\n", numbers[i]);
-            }"#)
+        let expressions = self.constants.keys().cloned().chain(alignments);
+        let numbers: String = expressions.map(|each| format!("(long long)({each}),\n")).collect();
+        format!(
+            r#"
+            #include <stdio.h>
+            static const long long numbers[] = {{ {numbers} }};
+            int main(void) {{
+                for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {{
+                    printf("%lld\n", numbers[i]);
+                }}
+            }}"#
+        )
     }
 
     fn take_measurements(&mut self, output: &str) -> Result<()> {

@@ -99,6 +99,12 @@ impl Type {
         }
     }
 
+    /// For a pointer to a function.
+    pub fn signature(&self) -> Option<&Signature> {
+        let Self::Pointer { to, .. } = self else { return None };
+        if let Self::Function(signature) = &**to { Some(signature) } else { None }
+    }
+
     pub fn is_float(&self) -> bool {
         matches!(self, Self::Number { kind: Number::Float, .. })
     }

@@ -1,7 +1,7 @@
 //! Settles which symbol each Java method must call, and sees that each symbol has its methods.
 //!
-//! A suffixed name has one meaning. A plain name means what it does in LWJGL's published jar, or else
-//! under CUDA 12, and its overloads may also have the meanings that other releases give it.
+//! A suffixed name has one meaning. A plain name means what it does in LWJGL's published jar, or
+//! else under CUDA 12, and its overloads may also have the meanings that other releases give it.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -38,18 +38,16 @@ impl Toolkit {
         })
     }
 
-    /// Adds its headers to `inputs`, where they stand in for a pinned release of the same number.
-    /// Those that it lacks come from that release, or else from the last one before it.
+    /// Adds its headers to `inputs`, where they stand in for those of a pinned release of the same
+    /// number. It borrows no file of another release, which need not compile with its own: the merge
+    /// takes the headers that it lacks from the releases that have them.
     pub fn add_to(&self, inputs: &mut Inputs) {
-        let releases = &mut inputs.releases;
-        let place = releases.binary_search_by_key(&self.version, |release| release.version);
-        let lender = releases.iter().rfind(|release| release.version <= self.version);
-        let mut include_dirs = vec![self.include_dir.clone()];
-        include_dirs.extend(lender.into_iter().flat_map(|release| release.include_dirs.clone()));
-        let headers = HeaderSet { version: self.version, include_dirs };
-        match place {
-            Ok(same) => releases[same] = headers,
-            Err(later) => releases.insert(later, headers),
+        let (releases, own) = (&mut inputs.releases, self.include_dir.clone());
+        match releases.binary_search_by_key(&self.version, |release| release.version) {
+            Ok(same) => releases[same].include_dirs.insert(0, own),
+            Err(later) => {
+                releases.insert(later, HeaderSet { version: self.version, include_dirs: vec![own] })
+            }
         }
     }
 }

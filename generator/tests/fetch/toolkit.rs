@@ -49,7 +49,7 @@ fn a_folder_that_is_no_toolkit_is_explained() {
 }
 
 #[test]
-fn a_toolkit_stands_in_for_its_release_and_borrows_what_it_lacks() {
+fn a_toolkit_stands_in_for_its_release_and_borrows_only_from_that() {
     let with = |version: &str| {
         let pinned = |name: &str| HeaderSet {
             version: name.parse().unwrap(),
@@ -63,7 +63,7 @@ fn a_toolkit_stands_in_for_its_release_and_borrows_what_it_lacks() {
         inputs.releases.iter().map(describe).collect::<Vec<_>>().join("; ").replace('"', "")
     };
     assert_eq!(with("12.6"), "12.6 [own, 12.6]; 12.8 [12.8]");
-    assert_eq!(with("12.7"), "12.6 [12.6]; 12.7 [own, 12.6]; 12.8 [12.8]");
-    assert_eq!(with("14.0"), "12.6 [12.6]; 12.8 [12.8]; 14.0 [own, 12.8]");
+    assert_eq!(with("12.7"), "12.6 [12.6]; 12.7 [own]; 12.8 [12.8]");
+    assert_eq!(with("14.0"), "12.6 [12.6]; 12.8 [12.8]; 14.0 [own]");
     assert_eq!(with("11.4"), "11.4 [own]; 12.6 [12.6]; 12.8 [12.8]");
 }

@@ -18,7 +18,7 @@ fn awkward_names_and_constants() {
         typedef enum CUsign_enum { CU_MINUS = -1, CU_ONE = 1, CU_ALSO_ONE = 1 } CUsign;
         typedef struct CUwords_st { int type, twin, self, gen; u32 fn; } CUwords;
         typedef void (*CUvisit)(int in, CUwords *ref);
-        CUresult cuMix(float move, CUwords match, double CU_ONE, CUvisit visit);"#;
+        CUresult cuMix(float move, CUwords match, double CU_ONE, CUvisit None);"#;
     let driver = "struct words { int a, b, c, d; unsigned e; };
         int cuMix(float x, struct words w, double y, void *visit) {
             return x * w.a + y * w.b + !visit;

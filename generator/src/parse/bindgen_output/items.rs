@@ -161,8 +161,13 @@ impl Reader {
             };
             if let Some(TypeKind::Enum(Enum { enumerators, .. })) = self.output.types.get_mut(&tag)
             {
-                enumerators.push(c_name(ident));
-                self.output.enumerators.insert(c_name(ident), (Type::Named(tag), value));
+                // bindgen puts a record's name before the values of an unnamed enum inside it.
+                let record =
+                    tag.rsplit_once("__bindgen_ty_").map(|(record, _)| format!("{record}_"));
+                let name = c_name(ident);
+                let name = name.strip_prefix(&record.unwrap_or_default()).unwrap_or(&name);
+                enumerators.push(name.to_owned());
+                self.output.enumerators.insert(name.to_owned(), (Type::Named(tag), value));
             }
         }
     }

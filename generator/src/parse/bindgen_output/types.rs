@@ -10,7 +10,13 @@ pub type Refusal = String;
 /// Names that bindgen gives a trailing underscore, apart from Rust's keywords.
 const ALSO_MANGLED: &[&str] = &[
     "alignof", "bool", "f32", "f64", "gen", "i16", "i32", "i64", "i8", "isize", "offsetof", "proc",
-    "pure", "sizeof", "str", "u16", "u32", "u64", "u8", "usize",
+    "pure", "str", "u16", "u32", "u64", "u8", "usize",
+];
+
+/// Keywords of C as well as Rust. A header that seems to use one has the underscore itself.
+const NEVER_NAMES: &[&str] = &[
+    "break", "const", "continue", "do", "else", "enum", "extern", "for", "if", "return", "static",
+    "struct", "while",
 ];
 
 /// The name as the header spells it.
@@ -18,7 +24,8 @@ pub fn c_name(ident: &Ident) -> String {
     let name = ident.to_string();
     let is_mangled =
         |stem: &&str| ALSO_MANGLED.contains(stem) || syn::parse_str::<Ident>(stem).is_err();
-    name.strip_suffix('_').filter(is_mangled).unwrap_or(&name).to_owned()
+    let stem = name.strip_suffix('_').filter(|stem| !NEVER_NAMES.contains(stem));
+    stem.filter(is_mangled).unwrap_or(&name).to_owned()
 }
 
 pub fn integer(expression: &Expr) -> Option<i128> {

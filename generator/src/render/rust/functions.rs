@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 use super::dialect::Binding;
 use super::docs::Docs;
 use super::items::{Scope, names, number};
-use super::{libraries, results};
+use super::{OWN_NAMES, libraries, results};
 use crate::model::{Api, Library, PerThread, Signature, Value};
 
 /// Makes the run time able to pass as many arguments as each function has.
@@ -87,7 +87,7 @@ impl Functions<'_> {
         let free = |name: &String| {
             let is_taken = self.api.constants.contains_key(name)
                 || self.api.types.contains_key(name)
-                || ["SLOT", "FALLBACK", "known", "outcome"].contains(&name.as_str());
+                || OWN_NAMES.contains(&name.as_str());
             if is_taken { format!("{name}_") } else { name.clone() }
         };
         let spellings: Vec<_> = signature.parameters.iter().map(|p| free(&p.name)).collect();

@@ -11,8 +11,13 @@ pub fn merge(api: &mut Api, incoming: &mut Api, manifest: &Manifest, disputes: &
         let Some(old) = api.constants.get(name) else { continue };
         let (was, is) = (old.values.newest(), new.values.newest().clone());
         let may_grow = || manifest.rule.sentinel.iter().any(|rule| rule.get_ref().matches(name));
-        if *was != is && !(may_grow() && is_raised_sentinel(api, &release.api, new, was)) {
-            disputes.report(name, &format!("its value was {was} and is {is}"));
+        if *was != is {
+            let what = format!("its value was {was} and is {is}");
+            if !is_raised_sentinel(api, &release.api, new, was) {
+                disputes.report(name, &what);
+            } else if !may_grow() {
+                disputes.report_possible_sentinel(name, &what);
+            }
         }
         if old.ty != new.ty && api.canonical(&old.ty) != api.canonical(&new.ty) {
             disputes.report(name, &format!("its type was `{}` and is `{}`", old.ty, new.ty));

@@ -34,6 +34,16 @@ impl<'a> Disputes<'a> {
 
     /// Notes that the current release changes `item`, which is a problem unless a rule accepts it.
     pub fn report(&mut self, item: &str, what: &str) {
+        self.report_with_hint(item, what, "");
+    }
+
+    /// The same for a constant that rose as a count or a mask would.
+    pub fn report_possible_sentinel(&mut self, item: &str, what: &str) {
+        let hint = "if it only counts or masks other values, a [[rule.sentinel]] for it settles later releases too; otherwise,\n";
+        self.report_with_hint(item, what, hint);
+    }
+
+    fn report_with_hint(&mut self, item: &str, what: &str, hint: &str) {
         let (release, previous) = self.step.expect("a release has been entered");
         let version = release.version;
         let rule = self.manifest.rule.change.iter().map(|rule| rule.get_ref()).position(|rule| {
@@ -46,7 +56,9 @@ impl<'a> Disputes<'a> {
         let rule = proposal("change", &[("item", item), ("release", &version.to_string())]);
         let problem = Problem::new(format!("CUDA {version} changes `{item}`: {what}"))
             .at(release.locations.get(item).cloned())
-            .help(format!("if the bindings should follow, add this to the manifest:\n{rule}"));
+            .help(format!(
+                "{hint}if the bindings should follow, add this to the manifest:\n{rule}"
+            ));
         self.add_once(format!("{item} {version}"), problem);
     }
 

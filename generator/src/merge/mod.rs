@@ -30,12 +30,12 @@ pub fn merge(manifest: &Manifest, releases: &[ParsedRelease]) -> Result<Api> {
     let mut moved_typedefs = Vec::new();
 
     for release in releases {
-        let mut incoming = skips::bindable(manifest, release, &mut disputes);
+        let mut incoming = skips::bindable(manifest, release, releases, &mut disputes);
+        skips::record(&mut api, &incoming, release);
         disputes.enter(release, &api);
         types::merge(&mut api, &mut incoming, &mut moved_typedefs, &mut disputes);
         constants::merge(&mut api, &mut incoming, manifest, &mut disputes);
         merge_functions(&mut api, &mut incoming, release, &mut disputes);
-        api.skipped.append(&mut incoming.skipped);
         api.releases.append(&mut incoming.releases);
         if !incoming.notice.is_empty() {
             api.notice = incoming.notice;
@@ -73,8 +73,28 @@ fn merge_functions(
         |f| &f.signature,
         disputes,
     );
+    note_renamed_parameters(api, incoming);
     absorb(&mut api.functions, &mut incoming.functions);
     absorb(&mut api.function_types, &mut incoming.function_types);
+}
+
+fn note_renamed_parameters(api: &mut Api, incoming: &Api) {
+    fn names(signature: &Signature) -> impl Iterator<Item = &String> {
+        signature.parameters.iter().map(|parameter| &parameter.name)
+    }
+    for (symbol, new) in &incoming.functions {
+        let Some(old) = api.functions.get(symbol) else { continue };
+        let (old, new) = (&old.signature, &new.signature);
+        if names(old).eq(names(new)) {
+            continue;
+        }
+        if api.canonical_signature(old) == api.canonical_signature(new) {
+            let earlier = api.earlier_parameter_names.entry(symbol.clone()).or_default();
+            earlier.insert(0, names(old).cloned().collect());
+        } else {
+            api.earlier_parameter_names.remove(symbol);
+        }
+    }
 }
 
 fn compare_signatures<T: Item>(

@@ -6,24 +6,40 @@ use super::disputes::Disputes;
 use crate::error::Problem;
 use crate::manifest::Manifest;
 use crate::manifest::rules::proposal;
-use crate::model::Api;
+use crate::model::{Api, Record, TypeKind};
 use crate::parse::ParsedRelease;
 
-/// The release's items, without the skipped ones and whatever needs those.
-pub fn bindable(manifest: &Manifest, release: &ParsedRelease, disputes: &mut Disputes<'_>) -> Api {
+/// The items of `release`, without the skipped ones and whatever needs those. What only some of the
+/// `releases` make unbindable is skipped only in those, so that its callers keep the earlier form.
+pub fn bindable(
+    manifest: &Manifest,
+    release: &ParsedRelease,
+    releases: &[ParsedRelease],
+    disputes: &mut Disputes<'_>,
+) -> Api {
+    let is_spared = |name: &String| {
+        !release.unbindable.contains_key(name)
+            && releases.iter().any(|other| other.unbindable.contains_key(name))
+    };
     let mut dropped = BTreeMap::new();
     for rule in manifest.rule.skip.iter().map(|rule| rule.get_ref()) {
-        let names = release.locations.keys().filter(|name| rule.matches(name));
+        let names = release.locations.keys().filter(|name| rule.matches(name) && !is_spared(name));
         dropped.extend(names.map(|name| (name.clone(), rule.reason.clone())));
     }
     for (name, refusal) in &release.unbindable {
         if !dropped.contains_key(name) {
             let rule = proposal("skip", &[("item", name)]);
             let message = format!("cannot bind `{name}` of CUDA {}: it {refusal}", release.version);
-            let problem =
-                Problem::new(message).at(release.locations.get(name).cloned()).help(format!(
-                    "to go on without it and all that uses it, add this to the manifest:\n{rule}"
-                ));
+            let is_bindable = |other: &&ParsedRelease| {
+                other.locations.contains_key(name) && !other.unbindable.contains_key(name)
+            };
+            let aim = match releases.iter().rfind(is_bindable) {
+                Some(other) => format!("to keep it as CUDA {} has it", other.version),
+                None => "to go on without it and all that uses it".to_owned(),
+            };
+            let problem = Problem::new(message)
+                .at(release.locations.get(name).cloned())
+                .help(format!("{aim}, add this to the manifest:\n{rule}"));
             disputes.add_once(name.clone(), problem);
             dropped.insert(name.clone(), refusal.clone());
         }
@@ -37,10 +53,30 @@ pub fn bindable(manifest: &Manifest, release: &ParsedRelease, disputes: &mut Dis
             api.types.remove(name);
             api.constants.remove(name);
         }
-        let orphans = api.uses().filter(|(_, _, used)| dropped.contains_key(*used));
-        let orphans =
-            orphans.map(|(name, _, used)| (name.to_owned(), format!("it uses {used}"))).collect();
+        let users = api.uses().filter(|(_, _, used)| dropped.contains_key(*used));
+        let users = users.map(|(name, _, used)| (name.to_owned(), format!("it uses {used}")));
+        let members = api.types.values().filter_map(|named| match &named.kind {
+            TypeKind::Record(Record { parent: Some(parent), .. })
+                if dropped.contains_key(parent) =>
+            {
+                Some((named.name.clone(), format!("it lies in {parent}")))
+            }
+            _ => None,
+        });
+        let orphans = users.chain(members).collect();
         api.skipped.extend(std::mem::replace(&mut dropped, orphans));
     }
     api
+}
+
+/// Adds the release's skipped items to the model's, before its other items are merged.
+pub fn record(api: &mut Api, incoming: &Api, release: &ParsedRelease) {
+    for (name, reason) in &incoming.skipped {
+        let is_bound = api.types.contains_key(name) || api.functions.contains_key(name);
+        let reason = match is_bound {
+            true => format!("only its form in CUDA {}: {reason}", release.version),
+            false => reason.clone(),
+        };
+        api.skipped.insert(name.clone(), reason);
+    }
 }

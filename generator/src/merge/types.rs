@@ -1,6 +1,6 @@
 //! Merges named types, following tags that are renamed and typedefs that move.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::disputes::Disputes;
 use super::layout::{self, Member};
@@ -54,7 +54,11 @@ pub fn merge(
             named.kind = TypeKind::Alias(ByMajor::new(release.version.major, Type::named(new)));
         }
     }
-    mark_removed(&mut api.types, release, |name| incoming.types.contains_key(name));
+    let is_skipped = |name: &&String| incoming.skipped.contains_key(outermost(api, name));
+    let skipped: BTreeSet<_> = api.types.keys().filter(is_skipped).cloned().collect();
+    mark_removed(&mut api.types, release, |name| {
+        incoming.types.contains_key(name) || skipped.contains(name)
+    });
     absorb(&mut api.types, &mut incoming.types);
 
     let may_grow = layout::only_embedded(&release.api);

@@ -29,6 +29,8 @@ pub struct Api {
     pub releases: BTreeMap<Version, Vec<String>>,
     /// Keyed by [`Function::symbol`].
     pub functions: BTreeMap<String, Function>,
+    /// By symbol, the other names that older headers gave a function's parameters, newest first.
+    pub earlier_parameter_names: BTreeMap<String, Vec<Vec<String>>>,
     pub plain_names: BTreeMap<String, PlainName>,
     pub function_types: BTreeMap<String, FunctionType>,
     pub types: BTreeMap<String, TypeDef>,

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use crate::error::{Error, Problem, Result};
 use crate::manifest::Manifest;
-use crate::model::{Api, Direction, Type, TypeKind};
+use crate::model::{Api, Direction, PointerUse, Type, TypeKind};
 
 use conventions::Conventions;
 use rules::{Rules, Source};
@@ -30,24 +30,16 @@ pub struct Unclassified {
 pub fn apply(api: &mut Api, manifest: &Manifest) -> Result<()> {
     let rules = Rules::load(manifest)?;
     let conventions = Conventions::built_in()?;
-    let sites = sites::all(api);
+    let sites: Vec<_> = sites::all(api).iter().map(|site| site.spellings(api)).collect();
 
-    let mut problems = rules.unmatched(&sites, Source::User);
+    let mut problems = rules.unmatched(sites.iter().flatten(), Source::User);
     let mut decisions = Vec::new();
-    for site in &sites {
-        let decision = match rules.find(site) {
-            None if is_in_java(api, site) => conventions.classify(api, site),
-            None => None,
-            Some(rule) => match rule.fit(api, site) {
-                Ok(decision) => Some(decision),
-                // A later header may outgrow a built-in rule, and the user cannot mend that one.
-                Err(problem) => {
-                    problems.extend((rule.source == Source::User).then_some(problem));
-                    None
-                }
-            },
-        };
-        decisions.push((site.place.clone(), decision));
+    for spellings in &sites {
+        let decision = decide(api, spellings, &rules, &conventions).unwrap_or_else(|problem| {
+            problems.push(problem);
+            None
+        });
+        decisions.push((spellings[0].place.clone(), decision));
     }
     problems.dedup();
     Error::check(problems)?;
@@ -56,6 +48,27 @@ pub fn apply(api: &mut Api, manifest: &Manifest) -> Result<()> {
         place.store(api, decision);
     }
     Ok(())
+}
+
+/// A header may rename parameters at will, so what held under their earlier names still does.
+fn decide<'a>(
+    api: &'a Api,
+    spellings: &[Site<'a>],
+    rules: &Rules,
+    conventions: &Conventions,
+) -> Result<Option<PointerUse>, Problem> {
+    let site = &spellings[0];
+    let Some(rule) = rules.find(spellings) else {
+        let classify = |spelling| conventions.classify(api, spelling);
+        return Ok(spellings.iter().filter(|site| is_in_java(api, site)).find_map(classify));
+    };
+    let fit = |spelling| Ok(site.adopt(rule.fit(api, spelling)?, spelling));
+    let earlier = || spellings[1..].iter().find_map(|spelling| fit(spelling).ok());
+    match fit(site).or_else(|problem| earlier().ok_or(problem)) {
+        // A later header may outgrow a built-in rule, and the user cannot mend that one.
+        Err(_) if rule.source == Source::BuiltIn => Ok(None),
+        outcome => outcome.map(Some),
+    }
 }
 
 /// The pointers that [`apply`] left open, in the headers that Java binds.

@@ -99,13 +99,20 @@ impl Rules {
         Ok(rules)
     }
 
-    pub fn find(&self, site: &Site) -> Option<&Rule> {
-        let mut layers = self.layers.iter().rev();
-        layers.find_map(|layer| site.names.iter().find_map(|name| layer.get(name, &site.path)))
+    /// The rule for a site, given with all its spellings.
+    pub fn find(&self, spellings: &[Site]) -> Option<&Rule> {
+        self.layers.iter().rev().find_map(|layer| {
+            let find = |site: &Site| site.names.iter().find_map(|name| layer.get(name, &site.path));
+            spellings.iter().find_map(find)
+        })
     }
 
     /// A problem for each rule from `source` that names no site.
-    pub fn unmatched(&self, sites: &[Site], source: Source) -> Vec<Problem> {
+    pub fn unmatched<'a>(
+        &self,
+        sites: impl IntoIterator<Item = &'a Site<'a>>,
+        source: Source,
+    ) -> Vec<Problem> {
         let mut known: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for site in sites {
             for name in site.names.iter() {

@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use super::{is_data_pointer, pointee};
 use crate::model::{
-    Api, FieldRole, Origin, PointerUse, Record, Scalar, Signature, Type, TypeDef, TypeKind,
+    Api, Extent, FieldRole, Origin, PointerUse, Record, Scalar, Signature, Type, TypeDef, TypeKind,
 };
 
 /// A parameter or field that is a data pointer.
+#[derive(Clone)]
 pub struct Site<'a> {
     pub place: Place,
     /// The names of its function or type, the most specific first.
@@ -52,6 +53,33 @@ impl<'a> Site<'a> {
 
     pub fn siblings(&self) -> impl Iterator<Item = &Member<'a>> {
         self.members.iter().filter(|member| member.name != self.member.name)
+    }
+
+    /// The site itself, and then as each earlier header named its function's parameters.
+    pub fn spellings(&self, api: &'a Api) -> Vec<Self> {
+        let mut spellings = vec![self.clone()];
+        if let (Owner::Function { symbol }, &[index]) = (&self.place.owner, &*self.place.indices) {
+            for names in api.earlier_parameter_names.get(symbol).into_iter().flatten() {
+                let members = self.members.iter().zip(names);
+                let members: Rc<[_]> = members.map(|(&now, name)| Member { name, ..now }).collect();
+                let (member, path) = (members[index], names[index].clone());
+                spellings.push(Self { path, member, members, ..self.clone() });
+            }
+        }
+        spellings
+    }
+
+    /// What was said of another spelling of the site, with each count under its name in this one.
+    pub fn adopt(&self, mut decision: PointerUse, spelling: &Self) -> PointerUse {
+        for extent in decision.inner.iter_mut().chain([&mut decision.extent]) {
+            if let Extent::Elements(count) | Extent::Bytes(count) | Extent::AtLeast { count, .. } =
+                extent
+                && let Some(index) = spelling.members.iter().position(|then| then.name == count)
+            {
+                self.members[index].name.clone_into(count);
+            }
+        }
+        decision
     }
 }
 

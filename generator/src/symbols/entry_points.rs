@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use super::naming;
 use crate::error::Problem;
+use crate::manifest::Manifest;
 use crate::model::{Api, EntryPoint, Function, FunctionType, PerThread};
 use crate::parse::{FUNCTION_TYPE_PREFIX, ParsedRelease};
 
@@ -17,7 +18,7 @@ struct Family<'a> {
     typedefs: Vec<(u32, &'a FunctionType)>,
 }
 
-pub fn pair(api: &mut Api, releases: &[ParsedRelease]) -> Vec<Problem> {
+pub fn pair(api: &mut Api, manifest: &Manifest, releases: &[ParsedRelease]) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut pairs = Vec::new();
     for ((base, stream), mut family) in families(api) {
@@ -32,7 +33,12 @@ pub fn pair(api: &mut Api, releases: &[ParsedRelease]) -> Vec<Problem> {
             if api.canonical_signature(&typedef.signature)
                 != api.canonical_signature(&function.signature)
             {
-                problems.push(mismatch(function, typedef, releases));
+                // A rule has weighed the symbol's new signature, and the typedef kept the old one.
+                let mut changes = manifest.rule.change.iter();
+                if changes.all(|rule| rule.get_ref().item != function.symbol) {
+                    problems.push(mismatch(function, typedef, releases));
+                }
+                continue;
             }
             let entry =
                 EntryPoint { typedef: typedef.name.clone(), base_name: base.to_owned(), version };

@@ -15,6 +15,6 @@ pub fn resolve(api: &mut Api, manifest: &Manifest, releases: &[ParsedRelease]) -
     let mut problems = plain_names::resolve(api, releases);
     problems.extend(plain_names::add_fallbacks(api, manifest));
     problems.extend(streams::resolve(api, manifest, releases));
-    problems.extend(entry_points::pair(api, releases));
+    problems.extend(entry_points::pair(api, manifest, releases));
     Error::check(problems)
 }

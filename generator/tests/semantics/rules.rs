@@ -169,3 +169,20 @@ fn extents_read_as_they_print() {
         assert!(text.parse::<Extent>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_renamed_parameter_keeps_its_rule_or_convention() {
+    let header = |[from, count, out]: [&str; 3]| {
+        format!(
+            "CUresult cuMemcpyHtoD_v2(unsigned long long to, const void *{from}, int {count});
+             CUresult cuPeek(int *{out});"
+        )
+    };
+    let invented = Invented::new()
+        .release("13.0", &header(["srcHost", "ByteCount", "level"]))
+        .release("13.1", &header(["srcHost", "size", "levels"]))
+        .release("13.2", &header(["from", "length", "depths"]));
+    let api = invented.analyze().unwrap();
+    assert_eq!(pointers(&api, "cuMemcpyHtoD_v2"), ["from: in bytes(length)"]);
+    assert_eq!(pointers(&api, "cuPeek"), ["depths: out one"]);
+}

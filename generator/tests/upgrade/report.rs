@@ -15,6 +15,10 @@ fn invented_report() -> Report {
              struct CUbox { int a; int b; }; typedef int CUnew; enum { CU_VALUE = 2, CU_NEW };
              CUresult cuOpen(int a); /** \\deprecated */ CUresult cuOld(void); CUresult cuWiden(double a);",
         );
+    report_of(invented)
+}
+
+fn report_of(invented: Invented) -> Report {
     let releases =
         cubind::parse::parse(&invented.manifest().unwrap(), &invented.inputs(), Default::default());
     Report::between(&releases.unwrap(), "12.0".parse().unwrap(), "13.0".parse().unwrap())
@@ -91,4 +95,15 @@ fn tells_the_known_changes_of_real_releases() {
         "a header that 12.8 does not pin is unchanged"
     );
     assert!(between("13.0", "13.0").format(Format::Text).ends_with("Nothing changed."));
+}
+
+#[test]
+fn a_function_that_gains_a_per_thread_twin_has_moved() {
+    let twin = "#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM\n#define cuWait cuWait_ptsz\n#endif";
+    let report = report_of(
+        Invented::new()
+            .release("12.0", "CUresult cuWait(void);")
+            .release("13.0", &format!("\n{twin}\nCUresult cuWait(void);")),
+    );
+    assert_eq!(report.moved_names[0].detail, "with the per-thread stream, cuWait -> cuWait_ptsz");
 }

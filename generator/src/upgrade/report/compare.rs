@@ -38,6 +38,11 @@ fn functions(old: &ParsedRelease, new: &ParsedRelease, report: &mut Report) {
             continue;
         };
         note_deprecation(symbol, &earlier.origin, &function.origin, "function", report);
+        let (was, is) = (per_thread(old, symbol), per_thread(new, symbol));
+        if was != is {
+            let detail = format!("with the per-thread stream, {was} -> {is}");
+            report.moved_names.push(entry(symbol, &function.origin, detail));
+        }
         let (was, is) = (&earlier.signature, &function.signature);
         let differs = was.parameters.len() != is.parameters.len()
             || was.types().zip(is.types()).any(|(was, is)| !is_same(&old.api, was, &new.api, is));
@@ -51,6 +56,10 @@ fn functions(old: &ParsedRelease, new: &ParsedRelease, report: &mut Report) {
             report.removed.push(entry(symbol, &function.origin, "function"));
         }
     }
+}
+
+fn per_thread<'a>(release: &'a ParsedRelease, symbol: &'a str) -> &'a str {
+    release.per_thread.get(symbol).map_or(symbol, |call| &call.function)
 }
 
 /// Spelt alike, or alike behind their typedefs. A typedef that changed is reported under its own name.

@@ -37,7 +37,8 @@ impl Report {
         if !self.pointers_without_rule.is_empty() {
             blocks.push(
                 "Until it has a rule, Java offers only the raw form of such a pointer. Read what the header says \
-                 of each, correct the rule, and put it in a semantics file."
+                 of each, correct the rule, and put it in a file that starts with `format = 1`. Name that file \
+                 at the top of the manifest, as in `semantics = [\"pointers.toml\"]`, and regenerate."
                     .into(),
             );
         }

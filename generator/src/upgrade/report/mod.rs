@@ -93,6 +93,9 @@ fn as_of(releases: &[ParsedRelease], version: Version) -> ParsedRelease {
         let renames =
             release.renames.iter().filter(|(_, symbol)| api.functions.contains_key(*symbol));
         view.renames.extend(renames.map(|(name, symbol)| (name.clone(), symbol.clone())));
+        let calls =
+            release.per_thread.iter().filter(|(symbol, _)| api.functions.contains_key(*symbol));
+        view.per_thread.extend(calls.map(|(symbol, call)| (symbol.clone(), call.clone())));
         view.api.functions.append(&mut api.functions);
         view.api.types.append(&mut api.types);
         view.api.constants.append(&mut api.constants);

@@ -1,0 +1,1 @@
+enum CUkind { CU_KIND_A, CU_KIND_COUNT };

@@ -1,0 +1,4 @@
+typedef struct CUprops_st { union { int a; float b; } v; int fast : 1; } CUprops;
+typedef struct CUjob_st { CUprops props; union { int id; float cost; } key; } CUjob;
+CUresult cuJobRun(CUjob job);
+typedef struct CUbatch_st { CUprops props; union { int id; float cost; } key; } CUbatch;

@@ -1,0 +1,2 @@
+CUresult cuWiden(int size);
+typedef CUresult (*PFN_cuWiden_v13000)(int size);

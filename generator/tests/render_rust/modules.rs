@@ -57,3 +57,16 @@ fn a_future_major_gets_its_module_and_leaves_the_root_alone() {
         } }";
     run(&api.analyze().unwrap(), driver, program);
 }
+
+#[test]
+fn a_handle_that_moves_into_a_union_stays_a_field() {
+    let api = Invented::new()
+        .release("13.0", "struct CUa; struct CUb; struct CUcopy { struct CUa *context; };")
+        .release("13.1", "struct CUa; struct CUb; struct CUcopy { union { struct CUa *context; struct CUb *green; }; };");
+    let program = "fn main() {
+        let mut copy = cubind_sys::CUcopy { context: std::ptr::null_mut() };
+        copy.set_green(8 as _);
+        assert_eq!(copy.context as usize, 8);
+    }";
+    run(&api.analyze().unwrap(), "", program);
+}

@@ -49,6 +49,9 @@ impl Scope<'_> {
         let (getter, ty) = (&member.name, self.ty(&member.field.ty));
         let setter = names::member(&format!("set_{}", member.field.name));
         let (reads, writes) = (format!(" Reads `{getter}`."), format!(" Writes `{getter}`."));
+        // The setter only stores the pointer, which clippy cannot tell.
+        let is_pointer = matches!(self.api.resolve(&member.field.ty), Type::Pointer { .. });
+        let allow = is_pointer.then(|| quote!(#[allow(clippy::not_unsafe_ptr_arg_deref)]));
         let qualifier = safety.map(|_| quote!(unsafe));
         let safety =
             safety.map(|rule| quote!(#[doc = ""] #[doc = " # Safety"] #[doc = ""] #[doc = #rule]));
@@ -60,6 +63,7 @@ impl Scope<'_> {
 
             #[doc = #writes]
             #safety
+            #allow
             #[inline]
             pub #qualifier fn #setter(&mut self, value: #ty) { #set }
         }

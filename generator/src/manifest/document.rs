@@ -195,6 +195,10 @@ impl<'m> Mistake<'m> {
             Self::Unknown { what, found, known } => {
                 let help = match self.suggestion() {
                     Some(meant) => format!("did you mean `{meant}`?"),
+                    // TOML puts a key that is added at the end into the last table.
+                    None if *found == "semantics" => {
+                        "move it above the manifest's first table".to_owned()
+                    }
                     None if known.is_empty() => "remove it".to_owned(),
                     None => format!("remove it, or write one of `{}`", known.join("`, `")),
                 };

@@ -174,3 +174,9 @@ fn the_reference_names_every_key() {
         }
     }
 }
+
+#[test]
+fn semantics_added_at_the_end_is_sent_to_the_top() {
+    let error = parse("[libclang]\nsemantics = []").unwrap_err();
+    assert_mentions(error, &["above the manifest's first table"]);
+}

@@ -70,7 +70,10 @@ fn named(segment: &syn::PathSegment) -> Result<Type, Refusal> {
             ("__IncompleteArrayField" | "__BindgenUnionField", _) => {
                 Err("has a flexible array member".into())
             }
-            _ => Err("has a complex, vector or atomic type".into()),
+            _ => Err(
+                "has a complex, vector or atomic type, or a struct that only a parameter declares"
+                    .into(),
+            ),
         };
     }
     Ok(Type::Scalar(match name.as_str() {

@@ -118,7 +118,7 @@ fn useful_wheels(
         let folder = cache.unpack(wheel, Part::Headers, &show_progress)?;
         let mut headers =
             manifest.headers.iter().filter(|header| folder.join(&header.file).exists());
-        if useful.is_empty() || headers.any(|header| report.mentions_header(&header.file)) {
+        if useful.is_empty() || headers.any(|header| report.changes_header(&header.file)) {
             useful.push(wheel.clone());
         }
     }

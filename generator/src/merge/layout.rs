@@ -12,7 +12,7 @@ pub struct Member {
     pub offset: u64,
 }
 
-fn record_of<'a>(api: &'a Api, ty: &Type) -> Option<&'a Record> {
+pub fn record_of<'a>(api: &'a Api, ty: &Type) -> Option<&'a Record> {
     match &api.definition(ty)?.kind {
         TypeKind::Record(record) => Some(record),
         _ => None,

@@ -2,7 +2,8 @@
 //!
 //! Changes that cannot hurt a caller need no rule: a new field in reserved bytes or padding, a
 //! field that moves into a union, a struct that grows inside a parent of fixed size, a renamed tag,
-//! and a typedef that a new major points elsewhere. Any other disagreement needs one.
+//! a typedef that passes to another struct, and one that a new major points anywhere else. Any other
+//! disagreement needs one.
 
 mod constants;
 mod disputes;

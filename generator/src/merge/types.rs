@@ -18,9 +18,13 @@ pub fn merge(
     let release = disputes.release();
     let renames = renamed_tags(api, incoming);
 
+    let mut next_versions = BTreeSet::new();
     for name in newly_moved(api, incoming, &renames) {
         let is_new_major = api.releases.keys().all(|known| known.major < release.version.major);
-        if !is_new_major {
+        let is_record = |api| layout::record_of(api, &Type::named(&name)).is_some();
+        if is_record(api) && is_record(&release.api) {
+            next_versions.insert(name.clone());
+        } else if !is_new_major {
             let (was, is) = (Type::named(&name), Type::named(&name));
             disputes.report(
                 &name,
@@ -46,7 +50,12 @@ pub fn merge(
         {
             let target = new.newest().clone();
             *new = old.clone();
-            new.set(release.version.major, target);
+            // Like a plain name, and in step with those that take it, it keeps its first struct within a major.
+            if next_versions.contains(name) {
+                new.set_once(release.version.major, target);
+            } else {
+                new.set(release.version.major, target);
+            }
         }
     }
     for (old, new) in &renames {

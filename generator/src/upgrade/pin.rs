@@ -143,6 +143,7 @@ pub fn with_release(manifest: &Manifest, release: Version, wheels: &[Wheel]) -> 
         Some(newer) => {
             (start_of_comments(text, manifest.locate(newer.span()).line), format!("{block}\n"))
         }
+        None if text.lines().last() == Some("") => (text.len(), block),
         None if text.ends_with('\n') => (text.len(), format!("\n{block}")),
         None => (text.len(), format!("\n\n{block}")),
     };

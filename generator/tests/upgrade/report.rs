@@ -91,7 +91,7 @@ fn tells_the_known_changes_of_real_releases() {
         "alignment 64 -> 128"
     );
     assert!(
-        !between("12.6", "12.8").mentions_header("nvrtc.h"),
+        !between("12.6", "12.8").changes_header("nvrtc.h"),
         "a header that 12.8 does not pin is unchanged"
     );
     assert!(between("13.0", "13.0").format(Format::Text).ends_with("Nothing changed."));
@@ -106,4 +106,16 @@ fn a_function_that_gains_a_per_thread_twin_has_moved() {
             .release("13.0", &format!("\n{twin}\nCUresult cuWait(void);")),
     );
     assert_eq!(report.moved_names[0].detail, "with the per-thread stream, cuWait -> cuWait_ptsz");
+}
+
+#[test]
+fn other_documented_results_change_a_header_without_being_listed() {
+    let header = |code| format!("\n/** \\return ::{code} */\nCUresult cuWait(void);");
+    let report = report_of(
+        Invented::new()
+            .release("12.0", &header("CUDA_SUCCESS"))
+            .release("13.0", &header("CUDA_ERROR_NO_DEVICE")),
+    );
+    assert!(report.changes_header("cuda.h"));
+    assert!(report.format(Format::Text).ends_with("Nothing changed."));
 }

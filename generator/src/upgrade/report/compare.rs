@@ -38,6 +38,11 @@ fn functions(old: &ParsedRelease, new: &ParsedRelease, report: &mut Report) {
             continue;
         };
         note_deprecation(symbol, &earlier.origin, &function.origin, "function", report);
+        if (&earlier.result_codes, &earlier.origin.group)
+            != (&function.result_codes, &function.origin.group)
+        {
+            report.redocumented.insert(function.origin.header.clone());
+        }
         let (was, is) = (per_thread(old, symbol), per_thread(new, symbol));
         if was != is {
             let detail = format!("with the per-thread stream, {was} -> {is}");

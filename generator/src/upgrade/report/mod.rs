@@ -3,6 +3,8 @@
 mod compare;
 mod formats;
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 pub use formats::Format;
@@ -25,6 +27,9 @@ pub struct Report {
     pub deprecated: Vec<Entry>,
     pub removed: Vec<Entry>,
     pub pointers_without_rule: Vec<Entry>,
+    /// Headers with a function whose documented facts changed. That alters only comments, and is not listed.
+    #[serde(skip)]
+    redocumented: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -77,8 +82,13 @@ impl Report {
         ]
     }
 
-    pub fn mentions_header(&self, file: &str) -> bool {
-        self.sections().iter().flat_map(|(_, entries)| *entries).any(|entry| entry.header == file)
+    pub fn changes_header(&self, file: &str) -> bool {
+        self.redocumented.contains(file)
+            || self
+                .sections()
+                .iter()
+                .flat_map(|(_, entries)| *entries)
+                .any(|entry| entry.header == file)
     }
 }
 

@@ -90,6 +90,10 @@ impl Assembler<'_> {
             Kind::Function if self.function(name, declaration).is_some() => return,
             Kind::Type if self.named_type(name, origin).is_some() => return,
             Kind::Enumerator if self.enumerator(name, origin).is_some() => return,
+            Kind::Macro if name.starts_with(FUNCTION_TYPE_PREFIX) => {
+                let reason = "the unversioned macros, which do not always name the right version";
+                return self.skip("PFN_*", reason);
+            }
             Kind::Macro => return self.object_like_macro(name, origin),
             Kind::FunctionLikeMacro => return self.skip(name, "a macro with parameters"),
             Kind::InlineFunction => "is an inline function, which no library exports",
@@ -154,11 +158,6 @@ impl Assembler<'_> {
         } else if let Some(constant) = &answer.constant {
             let ty = self.type_of(text, constant);
             self.constant(name, origin, ty, constant.value.clone(), true);
-        } else if name.starts_with(FUNCTION_TYPE_PREFIX) {
-            self.skip(
-                "PFN_*",
-                "the unversioned macros, which do not always name the right version",
-            );
         } else if self.release.api.types.contains_key(text) && text != name {
             let kind = TypeKind::Alias(ByMajor::new(self.release.version.major, Type::named(text)));
             let alias = TypeDef { name: name.to_owned(), origin: origin.clone(), kind };

@@ -18,7 +18,11 @@ pub fn reveal(
         let rule = spanned.get_ref();
         let symbol = &rule.symbol;
         let survey = Survey::take(clang, source, &[&rule.define], "")?;
-        let mut output = bindgen_output::run(clang, source, &[&rule.define])?;
+        let prefix = format!("{FUNCTION_TYPE_PREFIX}{}_v", naming::base_name(symbol));
+        let names = survey.declarations.keys().map(|(_, name)| name.as_str());
+        let items: Vec<_> =
+            names.filter(|name| name.starts_with(&prefix)).chain([symbol.as_str()]).collect();
+        let mut output = bindgen_output::run(clang, source, &[&rule.define], &items)?;
 
         let declaration = survey.get(Kind::Function, symbol);
         let declaration = declaration.filter(|_| !release.api.functions.contains_key(symbol));
@@ -44,7 +48,6 @@ pub fn reveal(
                 .insert(symbol.clone(), PerThreadCall { function: twin, is_inline: false });
         }
 
-        let prefix = format!("{FUNCTION_TYPE_PREFIX}{}_v", naming::base_name(symbol));
         for (name, kind) in output.types.iter().filter(|(name, _)| name.starts_with(&prefix)) {
             if let Some(typedef) = assemble::function_type(name, kind, &function.origin) {
                 release.api.function_types.entry(name.clone()).or_insert(typedef);

@@ -1,8 +1,8 @@
 //! Reads each release's headers into a model of that release alone. Only this stage knows bindgen
 //! and libclang.
 //!
-//! bindgen gives the types and signatures. Two cheap passes of libclang, one per stream mode, add
-//! what it loses: where each thing is declared, its documented facts, and what each macro means.
+//! bindgen gives the types and signatures. Cheap passes of libclang add what it loses: where each
+//! thing is declared, its documented facts, and what each macro means in either stream mode.
 
 mod assemble;
 mod bindgen_output;
@@ -11,6 +11,7 @@ pub mod cxx;
 mod doxygen;
 mod hidden;
 pub mod probe;
+mod prototypes;
 pub mod shims;
 mod source;
 mod survey;
@@ -20,6 +21,7 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 
 use clang::Clang;
+use prototypes::Prototypes;
 use shims::Shims;
 use source::Source;
 use survey::Survey;
@@ -77,12 +79,13 @@ pub struct PerThreadCall {
 pub fn parse(manifest: &Manifest, inputs: &Inputs, target: Target) -> Result<Vec<ParsedRelease>> {
     let clang = Clang::load(&inputs.libclang, &manifest.libclang.version)?;
     let shims = Shims::write(&["c"])?;
+    let prototypes = Prototypes::default();
     let oldest = inputs.releases.iter().map(|headers| headers.version).min();
     let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
 
     let mut releases = Error::gather(parallel::map(&inputs.releases, threads, |headers| {
         let source = Source::new(manifest, headers, &shims, target)?;
-        let mut release = parse_release(&clang, &source)?;
+        let mut release = parse_release(&clang, &source, &prototypes)?;
         if Some(headers.version) == oldest {
             hidden::reveal(&clang, &source, manifest, &mut release)?;
         }
@@ -92,12 +95,21 @@ pub fn parse(manifest: &Manifest, inputs: &Inputs, target: Target) -> Result<Vec
     Ok(releases)
 }
 
-fn parse_release(clang: &Clang, source: &Source<'_>) -> Result<ParsedRelease> {
-    let output = bindgen_output::run(clang, source, &[])?;
-    let macros = output.macros.iter().map(String::as_str);
-    let callable = macros.clone().chain(output.functions.keys().map(String::as_str));
+fn parse_release(
+    clang: &Clang,
+    source: &Source<'_>,
+    prototypes: &Prototypes,
+) -> Result<ParsedRelease> {
+    // This comes first, so that bindgen meets only headers that compile.
+    let mut legacy = Survey::take(clang, source, &[], "")?;
+    let output = prototypes.complete(&legacy, source.version.major, |items| {
+        bindgen_output::run(clang, source, &[], items)
+    })?;
 
-    let legacy = Survey::take(clang, source, &[], &probe::values(macros))?;
+    let macros = output.macros.iter().map(String::as_str);
+    let probed = source.compile(clang, &[], &probe::values(macros.clone()))?;
+    legacy.macros = probe::answers(&probed.root().children());
+    let callable = macros.chain(output.functions.keys().map(String::as_str));
     let per_thread = Survey::take(clang, source, &[PER_THREAD_MODE], &probe::expansions(callable))?;
     assemble::release(source, output, &legacy, &per_thread)
 }

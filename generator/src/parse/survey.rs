@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clang_sys::*;
 
+use super::FUNCTION_TYPE_PREFIX;
 use super::clang::{Clang, Cursor, Unit};
 use super::doxygen::{self, Groups};
 use super::probe::{self, Answer};
@@ -29,6 +30,8 @@ pub struct Declaration {
     pub origin: Origin,
     pub location: Location,
     pub returned_words: Vec<String>,
+    /// For a function or a `PFN_` typedef, everything that its signature is made from.
+    pub wording: Option<String>,
 }
 
 #[derive(Default)]
@@ -45,7 +48,7 @@ struct File<'a> {
 }
 
 impl Survey {
-    /// Comments are read only in the default mode; the others would repeat them.
+    /// Comments and wordings are read only in the default mode; the others would repeat them.
     pub fn take(
         clang: &Clang,
         source: &Source<'_>,
@@ -55,8 +58,8 @@ impl Survey {
         let unit = source.compile(clang, defines, probes)?;
         let cursors = unit.root().children();
         let mut survey = Self { macros: probe::answers(&cursors), ..Self::default() };
-        let with_comments = defines.is_empty();
-        let files = survey.read_files(&unit, source, with_comments)?;
+        let in_full = defines.is_empty();
+        let files = survey.read_files(&unit, source, in_full)?;
         let mut pending = cursors;
         pending.reverse();
         while let Some(cursor) = pending.pop() {
@@ -64,7 +67,7 @@ impl Survey {
             if kind == Kind::Type && cursor.kind() != CXCursor_TypedefDecl {
                 pending.extend(cursor.children());
             }
-            survey.add(cursor, kind, &files, source, with_comments);
+            survey.add(cursor, kind, &files, source, in_full);
         }
         Ok(survey)
     }
@@ -82,7 +85,7 @@ impl Survey {
         &mut self,
         unit: &Unit,
         source: &Source<'a>,
-        with_comments: bool,
+        in_full: bool,
     ) -> Result<HashMap<PathBuf, File<'a>>> {
         let mut files = HashMap::new();
         for chain in unit.inclusions() {
@@ -94,7 +97,7 @@ impl Survey {
                 continue;
             }
             let mut groups = Groups::default();
-            if with_comments {
+            if in_full {
                 let bytes =
                     std::fs::read(path).map_err(|error| Problem::io("read", path, &error))?;
                 let text = String::from_utf8_lossy(&bytes);
@@ -114,7 +117,7 @@ impl Survey {
         kind: Kind,
         files: &HashMap<PathBuf, File<'_>>,
         source: &Source<'_>,
-        with_comments: bool,
+        in_full: bool,
     ) {
         let Some(place) = cursor.place() else { return };
         let Some(file) = files.get(&place.location.file) else { return };
@@ -127,7 +130,7 @@ impl Survey {
             return;
         }
 
-        let is_documented = with_comments && kind == Kind::Function;
+        let is_documented = in_full && kind == Kind::Function;
         let comment = if is_documented { cursor.comment() } else { String::new() };
         let is_deprecated = cursor.is_deprecated() || doxygen::is_deprecated(&comment);
         let origin = Origin {
@@ -140,9 +143,26 @@ impl Survey {
             windows_only: file.header.windows_only.contains(&key.1),
         };
         let returned_words = doxygen::returned_words(&comment);
+        let is_prototype =
+            kind == Kind::Function || kind == Kind::Type && key.1.starts_with(FUNCTION_TYPE_PREFIX);
+        let wording = (in_full && is_prototype).then(|| wording(cursor)).flatten();
         self.declarations
-            .insert(key, Declaration { origin, location: place.location, returned_words });
+            .insert(key, Declaration { origin, location: place.location, returned_words, wording });
     }
+}
+
+/// `None` if it holds a type with no name, which bindgen numbers anew in each release.
+fn wording(declaration: Cursor<'_>) -> Option<String> {
+    let mut text = declaration.pretty_printed();
+    // Clang prints no names for the parameters of a function pointer.
+    let mut pending = declaration.children();
+    while let Some(parameter) = pending.pop() {
+        if parameter.kind() == CXCursor_ParmDecl {
+            text = text + " " + &parameter.name();
+            pending.extend(parameter.children());
+        }
+    }
+    (!text.contains("(unnamed") && !text.contains('{')).then_some(text)
 }
 
 #[expect(non_upper_case_globals, reason = "libclang's names")]

@@ -7,8 +7,9 @@ pub mod templates;
 
 use std::collections::BTreeMap;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Api;
+use crate::parallel;
 
 /// Text by path, relative to the output folder and with `/` between its parts.
 pub type Files = BTreeMap<String, String>;
@@ -17,8 +18,9 @@ pub type Files = BTreeMap<String, String>;
 pub const LISTING: &str = "api.txt";
 
 pub fn render(api: &Api) -> Result<Files> {
-    let mut files = rust::render(api)?;
-    files.extend(java::render(api)?);
+    let back_ends: [fn(&Api) -> Result<Files>; 2] = [rust::render, java::render];
+    let rendered = parallel::map(&back_ends, back_ends.len(), |render| render(api));
+    let mut files: Files = Error::gather(rendered)?.into_iter().flatten().collect();
     files.insert(LISTING.into(), listing::render(api));
     files.insert("NOTICE".into(), api.notice.clone());
     Ok(files)

@@ -12,8 +12,8 @@ use std::rc::Rc;
 use bindgen::callbacks::{ParseCallbacks, Token};
 
 use super::clang::Clang;
-use super::probe;
 use super::source::Source;
+use super::{FUNCTION_TYPE_PREFIX, probe};
 use crate::error::{Problem, Result};
 use crate::model::{Signature, Type, TypeKind};
 
@@ -37,7 +37,7 @@ impl ParseCallbacks for MacroCollector {
     fn modify_macro(&self, name: &str, tokens: &mut Vec<Token>) {
         // The first token is the macro's name.
         let body = tokens.iter().skip(1).map(|token| str::from_utf8(&token.raw).unwrap_or(""));
-        if probe::is_probeable(body) {
+        if probe::is_probeable(body) && !name.starts_with(FUNCTION_TYPE_PREFIX) {
             self.0.borrow_mut().insert(name.to_owned());
         }
         // The probe gives the value, so bindgen need not try.
@@ -45,7 +45,8 @@ impl ParseCallbacks for MacroCollector {
     }
 }
 
-pub fn run(clang: &Clang, source: &Source<'_>, defines: &[&str]) -> Result<Output> {
+/// Reads the functions and types called `items`, the types that they use, and every macro's name.
+pub fn run(clang: &Clang, source: &Source<'_>, defines: &[&str], items: &[&str]) -> Result<Output> {
     let macros = Rc::default();
     clang.enter();
     let generated = bindgen::builder()
@@ -57,6 +58,10 @@ pub fn run(clang: &Clang, source: &Source<'_>, defines: &[&str]) -> Result<Outpu
             is_bitfield: false,
             is_global: false,
         })
+        .allowlist_item(items.join("|").replace('$', r"\$"))
+        // This is how bindgen is asked for the enums that have no name.
+        .allowlist_var(".*")
+        .record_matches(false)
         .disable_nested_struct_naming()
         .generate_comments(false)
         .derive_debug(false)
@@ -66,14 +71,7 @@ pub fn run(clang: &Clang, source: &Source<'_>, defines: &[&str]) -> Result<Outpu
     let failure = |cause: &dyn std::fmt::Display| {
         Problem::new(format!("bindgen cannot read CUDA {}: {cause}", source.version))
     };
-    let bindings = match generated {
-        Ok(bindings) => bindings,
-        Err(error) => {
-            // libclang gives the same errors with their places.
-            source.compile(clang, defines, "")?;
-            return Err(failure(&error).into());
-        }
-    };
+    let bindings = generated.map_err(|error| failure(&error))?;
     let file = syn::parse_file(&bindings.to_string()).map_err(|error| failure(&error))?;
 
     let mut output = items::read(&file, source.version);

@@ -87,6 +87,12 @@ impl<'unit> Cursor<'unit> {
         text(unsafe { clang_Cursor_getRawCommentText(self.raw) })
     }
 
+    /// The declaration as clang would write it.
+    pub fn pretty_printed(self) -> String {
+        // SAFETY: the unit is alive, and a null policy means the default one.
+        text(unsafe { clang_getCursorPrettyPrinted(self.raw, null_mut()) })
+    }
+
     pub fn is_definition(self) -> bool {
         // SAFETY: the unit is alive.
         unsafe { clang_isCursorDefinition(self.raw) != 0 }

@@ -118,6 +118,22 @@ fn a_template_is_whole_only_if_no_parameter_can_change_its_layout() {
 }
 
 #[test]
+fn a_template_may_have_only_specialisations_and_members_outside_it() {
+    let twins = mirror(
+        "template <int Bytes> struct Word;
+         template <class T> struct Pick;
+         template <class T> struct Pick<T *> { T value; };
+         using Picked = Pick<short *>;
+         template <class T> struct List { static const int limit; struct Node { int a; }; T *items; };
+         template <class T> const int List<T>::limit = 3;
+         struct Uses { List<int>::Node node; Word<4> *opaque; };",
+    );
+    assert_eq!(type_names(&twins), ["CUdeviceptr", "List", "List_Node", "Picked", "Uses"]);
+    assert_eq!(layout(&twins, "Picked"), "2/2 value@0");
+    assert!(twins.api.constants.is_empty());
+}
+
+#[test]
 fn a_template_that_points_to_ever_new_instances_ends() {
     let twins = mirror(
         "template <class T> struct Grow { T t; Grow<Grow<T>> *next; }; using Start = Grow<int>;",
@@ -128,7 +144,7 @@ fn a_template_that_points_to_ever_new_instances_ends() {
 #[test]
 fn defines_choose_fields() {
     let header = "struct ALIGN(16) S { int a;\n#if WITH_TAGS\n TAG tag[N];\n#endif\n};";
-    let read = |defines| layout(try_mirror(header, defines).unwrap(), "S");
+    let read = |defines| layout(&try_mirror(header, defines).unwrap(), "S");
     assert_eq!(read(&["ALIGN(n)="]), "4/4 a@0");
     assert_eq!(
         read(&["ALIGN(n)=__align__(n)", "WITH_TAGS", "TAG=short", "N=7"]),

@@ -66,3 +66,6 @@ struct NineBytes { uint8_t low : 3; uint64_t wide : 64; uint8_t high : 5; };
 #pragma pack(pop)
 struct __align__(2) Lowered { int value; };
 struct Trailing { char kind; int value; } __attribute__((packed));
+
+constexpr int Float = 1;
+constexpr float kFar = std::numeric_limits<float>::infinity();

@@ -50,7 +50,8 @@ impl<'unit> Outline<'unit> {
         }
         let is_specialisation = cursor.kind() == CXCursor_ClassTemplatePartialSpecialization
             || cursor.is_record() && is_written_out(cursor, unit);
-        self.specialised.extend(cursor.template().filter(|_| is_specialisation));
+        self.specialised
+            .extend(cursor.template().filter(|_| is_specialisation).map(Cursor::first_declaration));
         match cursor.kind() {
             CXCursor_MacroDefinition if !cursor.is_function_like_macro() => {
                 self.macros.push(cursor.name())
@@ -58,6 +59,8 @@ impl<'unit> Outline<'unit> {
             CXCursor_UsingDeclaration if !is_member => self.imports.push(cursor),
             CXCursor_ClassTemplatePartialSpecialization => self.partial.push(cursor),
             CXCursor_ClassTemplate if cursor.is_definition() => self.templates.push(cursor),
+            // A template's static member, defined outside it.
+            CXCursor_VarDecl if cursor.parent().is_some_and(|of| is_templated(of, unit)) => {}
             CXCursor_VarDecl => self.variables.push(cursor),
             CXCursor_FunctionDecl => {
                 let parameters = cursor.children().into_iter();
@@ -113,6 +116,10 @@ impl<'unit> Outline<'unit> {
         }
         true
     }
+}
+
+fn is_templated(scope: Cursor<'_>, unit: &Unit) -> bool {
+    scope.is_class_template() || scope.is_record() && !is_written_out(scope, unit)
 }
 
 /// Whether a record has its own text, rather than a template's.

@@ -76,6 +76,8 @@ fn fields(api: &Api, members: &[&Constant]) -> Vec<Field> {
     let field = |constant: &&Constant| {
         let written = own_name(constant);
         let mut name = text::identifier(&written);
+        // These would hide the class in `Float.NaN`.
+        name.extend(["Double", "Float"].contains(&name.as_str()).then_some('_'));
         while name != written && !taken.insert(name.clone()) {
             name.push('_');
         }

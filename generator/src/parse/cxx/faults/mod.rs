@@ -16,7 +16,7 @@ pub use advice::looks_like_a_macro;
 use super::environment::Environment;
 use super::outline::Outline;
 use super::text::Complaint;
-use crate::error::{Location, Problem};
+use crate::error::Problem;
 use crate::parse::clang::{Cursor, Unit};
 
 /// Why a declaration cannot be trusted.
@@ -75,7 +75,9 @@ impl<'unit> Faults<'unit> {
             relevant.iter().for_each(|complaint| judge.blame(complaint, &mut faults));
             faults.by_name = judge.into_declarations_by_name();
         }
-        faults.fatal.extend(outline.tags.iter().filter_map(|&tag| misread_attribute(tag, outline)));
+        let fields = outline.tags.iter().flat_map(|tag| tag.ty().fields());
+        let holders = outline.variables.iter().copied().chain(fields);
+        faults.fatal.extend(holders.filter_map(misread_attribute));
         faults
     }
 
@@ -96,18 +98,11 @@ impl<'unit> Faults<'unit> {
 }
 
 /// Where `PACKED` is not defined, `struct S { ... } PACKED;` compiles: it declares a variable.
-fn misread_attribute(tag: Cursor<'_>, outline: &Outline<'_>) -> Option<Problem> {
-    let (tag_span, Location { file, .. }) = (tag.span()?, tag.location()?);
-    let holders = match tag.parent().filter(|parent| parent.is_record()) {
-        Some(record) => record.ty().fields(),
-        None => outline.variables.clone(),
-    };
-    let holder = holders.into_iter().find(|holder| {
-        advice::looks_like_an_attribute(&holder.name())
-            && holder.span().is_some_and(|span| span.contains(tag_span.end()))
-            && holder.location().is_some_and(|at| at.file == file)
-    })?;
-    let name = holder.name();
+fn misread_attribute(holder: Cursor<'_>) -> Option<Problem> {
+    let name = Some(holder.name()).filter(|name| advice::looks_like_an_attribute(name))?;
+    let tag = holder.ty().declaration().filter(|tag| tag.is_record() || tag.is_enum())?;
+    let follows_tag = holder.span()?.contains(tag.span()?.end())
+        && holder.location()?.file == tag.location()?.file;
     let problem = Problem::new(format!("`{name}` is not defined, so it is read as a variable"));
-    Some(problem.at(holder.location()).help(advice::define(&name, false)))
+    follows_tag.then(|| problem.at(holder.location()).help(advice::define(&name, false)))
 }

@@ -114,7 +114,10 @@ impl<'unit> Reader<'_, 'unit> {
         outline.imports.iter().for_each(|&import| self.import(import));
         for &variable in &outline.variables {
             let tag = variable.ty().innermost_element().declaration();
-            if let Some(tag) = tag.filter(|tag| tag.is_record() && tag.is_anonymous()) {
+            let is_lambda = |tag: &Cursor<'_>| tag.ty().spelling().contains("(lambda ");
+            if let Some(tag) =
+                tag.filter(|tag| tag.is_record() && tag.is_anonymous() && !is_lambda(tag))
+            {
                 self.names.suggest_after_variable(tag, variable);
                 let twin = self.tag(tag);
                 self.keep(twin, &format!("decltype({})", variable.name()), tag);
@@ -143,7 +146,7 @@ impl<'unit> Reader<'_, 'unit> {
             return;
         };
         let written = tag.template().unwrap_or(tag);
-        if !written.is_definition() {
+        if self.is_only_declared(tag) {
             return;
         }
         if !self.is_own(written) {
@@ -158,9 +161,7 @@ impl<'unit> Reader<'_, 'unit> {
     fn alias(&mut self, alias: Cursor<'unit>) {
         let target = alias.aliased_type();
         let tag = target.innermost_element().declaration();
-        let is_only_declared =
-            tag.is_some_and(|tag| !tag.template().unwrap_or(tag).is_definition());
-        if is_only_declared || !types::is_data(target) {
+        if tag.is_some_and(|tag| self.is_only_declared(tag)) || !types::is_data(target) {
             return;
         }
         let path = names::path(alias);
@@ -241,6 +242,11 @@ impl<'unit> Reader<'_, 'unit> {
 
     fn in_every_major<T>(&self, value: T) -> ByMajor<T> {
         ByMajor::new(self.reading.api.package.default_major, value)
+    }
+
+    fn is_only_declared(&self, tag: Cursor<'unit>) -> bool {
+        let written = tag.template().unwrap_or(tag);
+        !written.is_definition() && !self.outline.specialised.contains(&written.first_declaration())
     }
 
     fn is_own(&self, declaration: Cursor<'_>) -> bool {

@@ -85,12 +85,13 @@ impl<'unit> Names<'unit> {
 
 impl<'unit> Reader<'_, 'unit> {
     pub(super) fn name_of(&mut self, tag: Cursor<'unit>) -> String {
-        if let Some(name) = self.names.given.get(&tag) {
+        let whole = self.whole_template_of(tag);
+        if let Some(name) = self.names.given.get(&whole.unwrap_or(tag)) {
             return name.clone();
         }
         let own_name = identifier(&tag.name());
         let is_instance = tag.template().is_some_and(Cursor::is_class_template);
-        let arguments = match is_instance && self.whole_template_of(tag).is_none() {
+        let arguments = match is_instance && whole.is_none() {
             true => arguments(&tag.ty().canonical().spelling()),
             false => String::new(),
         };
@@ -106,7 +107,7 @@ impl<'unit> Reader<'_, 'unit> {
             let path = self.member_path(tag, &own_name);
             self.names.claim(path)
         };
-        self.names.given.insert(tag, name.clone());
+        self.names.given.insert(whole.unwrap_or(tag), name.clone());
         name
     }
 

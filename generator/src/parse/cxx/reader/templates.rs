@@ -69,7 +69,7 @@ impl<'unit> Reader<'_, 'unit> {
     fn is_whole_within(&self, template: Cursor<'unit>, open: &mut Vec<Cursor<'unit>>) -> bool {
         template.kind() == CXCursor_ClassTemplate
             && template.is_definition()
-            && !self.outline.specialised.contains(&template)
+            && !self.outline.specialised.contains(&template.first_declaration())
             && self.is_own(template)
             && self.has_fixed_layout(template, open)
     }

@@ -47,7 +47,11 @@ impl Scope<'_> {
 
         let Access { get, set, safety } = access;
         let (getter, ty) = (&member.name, self.ty(&member.field.ty));
-        let setter = names::member(&format!("set_{}", member.field.name));
+        let mut setter = format!("set_{}", member.field.name);
+        while record.fields.iter().any(|other| other.name == setter) {
+            setter.push('_');
+        }
+        let setter = names::member(&setter);
         let (reads, writes) = (format!(" Reads `{getter}`."), format!(" Writes `{getter}`."));
         // The setter only stores the pointer, which clippy cannot tell.
         let is_pointer = matches!(self.api.resolve(&member.field.ty), Type::Pointer { .. });

@@ -17,7 +17,7 @@ pub mod manifest;
 pub mod merge;
 pub mod mirror;
 pub mod model;
-mod parallel;
+pub mod parallel;
 pub mod parse;
 pub mod render;
 pub mod semantics;

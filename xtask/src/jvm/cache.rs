@@ -24,6 +24,9 @@ pub(super) fn built(
 
     let root = repo::scratch("java")?;
     let (folder, stamp) = (root.join(name), root.join(format!("{name}.stamp")));
+    // Another group of suites may want the same thing.
+    let lock = std::fs::File::create(root.join(format!("{name}.lock")))?;
+    lock.lock()?;
     if !folder.exists() || std::fs::read_to_string(&stamp).ok().as_ref() != Some(&fingerprint) {
         let sh = repo::shell()?;
         sh.remove_path(&stamp)?;

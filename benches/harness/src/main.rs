@@ -16,17 +16,17 @@ use samples::Samples;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// The status of a program that needs a GPU and finds none.
-const NO_GPU: u8 = 77;
-
 fn main() -> ExitCode {
-    run().unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        ExitCode::from(2)
-    })
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
 }
 
-fn run() -> Result<ExitCode> {
+fn run() -> Result<()> {
     let (mut only_list, mut rounds, mut prefixes) = (false, None, Vec::new());
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
@@ -38,7 +38,6 @@ fn run() -> Result<ExitCode> {
             _ => prefixes.push(argument),
         }
     }
-    let mut status = ExitCode::SUCCESS;
     for row in select(&prefixes)? {
         if only_list {
             println!("{}", row.name);
@@ -46,15 +45,15 @@ fn run() -> Result<ExitCode> {
         }
         let rounds = rounds.unwrap_or(row.rounds);
         println!("\n## {}: {} ({rounds} rounds)\n", row.name, row.title);
-        match measure(&row, rounds)? {
-            Some(samples) => report::print(&row, &samples)?,
-            None => {
-                println!("Skipped: there is no GPU. `cargo xtask gpu-pack bench` packs this row.");
-                status = ExitCode::from(NO_GPU);
-            }
+        if row.name.starts_with("gpu/") && process::run("nvidia-smi --list-gpus").is_err() {
+            println!(
+                "Skipped: nvidia-smi finds no GPU. `cargo xtask gpu-pack bench` packs this row."
+            );
+        } else {
+            report::print(&row, &measure(&row, rounds)?)?;
         }
     }
-    Ok(status)
+    Ok(())
 }
 
 fn select(prefixes: &[String]) -> Result<Vec<Row>> {
@@ -68,20 +67,18 @@ fn select(prefixes: &[String]) -> Result<Vec<Row>> {
 }
 
 /// Each round runs every contender once, and starts with another, so that drift hits all alike.
-fn measure(row: &Row, rounds: usize) -> Result<Option<Samples>> {
+fn measure(row: &Row, rounds: usize) -> Result<Samples> {
     let mut samples = Samples::default();
     for round in 0..rounds {
         for contender in row.contenders.iter().cycle().skip(round).take(row.contenders.len()) {
             if let Some(reset) = row.reset {
                 process::run(reset)?;
             }
-            let Some(figures) = process::run(&contender.command)? else {
-                return Ok(None);
-            };
-            for (metric, value) in figures {
-                samples.add(contender.name, metric, value);
+            for (label, value) in process::run(&contender.command)? {
+                let (name, metric) = label.split_once(": ").unwrap_or((contender.name, &label));
+                samples.add(name, metric, value);
             }
         }
     }
-    Ok(Some(samples))
+    Ok(samples)
 }

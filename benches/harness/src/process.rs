@@ -5,16 +5,15 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Instant;
 
-use crate::{NO_GPU, Result};
+use crate::Result;
 
 pub const WALL: &str = "wall s";
 pub const CPU: &str = "CPU s";
 /// Of the largest single process.
 pub const MEMORY: &str = "peak MiB";
 
-/// What the shell command cost, and each line `metric = number` that it printed. `None` if it
-/// needs a GPU and found none.
-pub fn run(command: &str) -> Result<Option<Vec<(String, f64)>>> {
+/// What the shell command cost, and each line `metric = number` that it printed.
+pub fn run(command: &str) -> Result<Vec<(String, f64)>> {
     let start = Instant::now();
     let mut shell = Command::new("sh");
     shell.args(["-ec", &format!("exec 2>&1; {command}")]).stdout(Stdio::piped());
@@ -23,9 +22,7 @@ pub fn run(command: &str) -> Result<Option<Vec<(String, f64)>>> {
     child.stdout.take().ok_or("no pipe")?.read_to_string(&mut output)?;
     let (status, usage) = wait(child.id())?;
     let wall = start.elapsed().as_secs_f64();
-    if status.code() == Some(NO_GPU.into()) {
-        return Ok(None);
-    } else if !status.success() {
+    if !status.success() {
         return Err(format!("`{command}` ended with {status}:\n{output}").into());
     }
 
@@ -39,7 +36,7 @@ pub fn run(command: &str) -> Result<Option<Vec<(String, f64)>>> {
         let (metric, value) = line.split_once(" = ")?;
         Some((metric, value.parse().ok()?))
     });
-    Ok(Some(printed.chain(cost).map(|(metric, value)| (metric.to_owned(), value)).collect()))
+    Ok(printed.chain(cost).map(|(metric, value)| (metric.to_owned(), value)).collect())
 }
 
 /// Unlike `Child::wait`, this tells what the child and its descendants used.

@@ -13,17 +13,10 @@ enum Verdict {
 }
 
 pub fn print(row: &Row, samples: &Samples) -> Result<()> {
-    let mut shown = Vec::new();
-    for Target { metric, .. } in &row.targets {
-        if shown.contains(&metric) {
-            continue;
-        }
-        shown.push(metric);
-        for name in row.contenders.iter().map(|contender| contender.name) {
-            if let Some(Summary { low, median, high }) = samples.summary(name, metric) {
-                let [low, median, high] = [low, median, high].map(rounded);
-                println!("{metric:<20} {name:<28} {median:>8}  ({low} to {high})");
-            }
+    for metric in &row.metrics {
+        for (name, Summary { low, median, high }) in samples.summaries(metric) {
+            let [low, median, high] = [low, median, high].map(rounded);
+            println!("{metric:<22} {name:<26} {median:>8}  ({low} to {high})");
         }
     }
     println!();
@@ -83,7 +76,7 @@ fn verdicts_follow_medians_and_then_quartiles() {
     let mut samples = Samples::default();
     for (name, median) in [("ours", 11.0), ("near", 10.0), ("far", 5.0)] {
         for value in [median - 1.0, median, median + 1.0] {
-            samples.add(name, "ns".into(), value);
+            samples.add(name, "ns", value);
         }
     }
     let verdict = |limit| {

@@ -7,13 +7,15 @@ pub struct Row {
     /// A command that runs, untimed, before each contender.
     pub reset: Option<&'static str>,
     pub contenders: Vec<Contender>,
-    /// Their metrics are the ones shown.
+    /// Those to print.
+    pub metrics: Vec<String>,
     pub targets: Vec<Target>,
 }
 
 pub struct Contender {
     pub name: &'static str,
-    /// For the shell.
+    /// For the shell. It may print figures as `metric = number`, or as `name: metric = number` if
+    /// it times several things itself.
     pub command: String,
 }
 
@@ -35,7 +37,15 @@ pub enum Limit {
 
 impl Row {
     pub fn new(name: &'static str, title: &'static str, rounds: usize) -> Self {
-        Self { name, title, rounds, reset: None, contenders: Vec::new(), targets: Vec::new() }
+        Self {
+            name,
+            title,
+            rounds,
+            reset: None,
+            contenders: Vec::new(),
+            metrics: Vec::new(),
+            targets: Vec::new(),
+        }
     }
 
     pub fn reset(self, command: &'static str) -> Self {
@@ -49,6 +59,13 @@ impl Row {
 
     pub fn target(mut self, contender: &'static str, metric: &str, limit: Limit) -> Self {
         self.targets.push(Target { contender, metric: metric.to_owned(), limit });
+        self.show(metric)
+    }
+
+    pub fn show(mut self, metric: &str) -> Self {
+        if !self.metrics.iter().any(|shown| shown == metric) {
+            self.metrics.push(metric.to_owned());
+        }
         self
     }
 }

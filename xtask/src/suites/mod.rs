@@ -1,10 +1,11 @@
 //! The suites that `cargo xtask test` runs.
 
+mod benches;
 pub mod device_objects;
 mod docs;
 mod generator;
 mod gpu;
-mod install;
+pub mod install;
 mod java;
 mod java_structs;
 pub mod mirror;
@@ -41,5 +42,6 @@ const GROUPS: &[&[Suite]] = &[
     docs::SUITES,
     replay::SUITES,
     install::SUITES,
+    benches::SUITES,
     gpu::SUITES,
 ];

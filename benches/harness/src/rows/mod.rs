@@ -1,9 +1,23 @@
 //! The benchmarks. The first part of a row's name says what `cargo xtask bench` builds for it.
 
+mod calls;
+mod crates;
 mod generator;
 
 use crate::row::Row;
 
 pub fn all() -> Vec<Row> {
-    vec![generator::regenerate(), generator::check(), generator::scale()]
+    vec![
+        calls::rust(),
+        calls::java(),
+        calls::first(),
+        calls::idle_launch(),
+        calls::launch(),
+        calls::copy(),
+        crates::build(),
+        crates::size(),
+        generator::regenerate(),
+        generator::check(),
+        generator::scale(),
+    ]
 }

@@ -1,9 +1,12 @@
 //! `cargo xtask bench`: builds what the chosen rows need, and starts `benches/harness` on it.
 
+mod calls;
+mod crates;
 mod generator;
 
 use anyhow::{Result, ensure};
-use xshell::{Shell, cmd};
+pub use calls::{compile_c, lint_java};
+use xshell::cmd;
 
 use super::gpu_pack::Pack;
 use crate::repo;
@@ -20,35 +23,49 @@ pub struct Options {
     list: bool,
 }
 
-/// Fills the folder, and sets in the shell the variables that the rows read.
-type Builder = fn(&Pack, &Shell) -> Result<()>;
+pub const HARNESS: &str = "benches/harness/Cargo.toml";
 
-/// By the start of the names of the rows that they serve.
-const BUILDERS: &[(&[&str], Builder)] = &[(&["generator/"], generator::build)];
-
-/// The harness's status if it left out the rows that need a GPU.
-const NO_GPU: i32 = 77;
+/// The rows that need no toolchain.
+const TRAVELLING: [&str; 2] = ["call/", "gpu/"];
 
 pub fn run(options: &Options) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the benchmarks need Linux");
-    let folder = Pack::create("bench")?;
-    folder.cargo("benches/harness/Cargo.toml")?;
-    let (sh, harness, rows) = (repo::shell()?, folder.dir().join("bin/harness"), &options.rows);
-    let names = cmd!(sh, "{harness} --list {rows...}").read()?;
+    let (sh, folder) = (repo::shell()?, Pack::create("bench")?);
+    let names = add_harness(&folder, &options.rows)?;
     if options.list {
-        println!("{names}");
+        println!("{}", names.join("\n"));
         return Ok(());
     }
-    for (prefixes, build) in BUILDERS {
-        if names.lines().any(|name| prefixes.iter().any(|prefix| name.starts_with(prefix))) {
-            build(&folder, &sh)?;
-        }
+    let is_wanted = |prefix: &str| names.iter().any(|name| name.starts_with(prefix));
+    if TRAVELLING.into_iter().any(is_wanted) {
+        calls::set_variables(&sh)?;
+        calls::build(&folder)?;
+    }
+    if is_wanted("crate/") {
+        crates::build(&folder, &sh)?;
+    }
+    if is_wanted("generator/") {
+        generator::build(&folder, &sh)?;
     }
 
     sh.change_dir(folder.dir());
     let rounds = options.rounds.into_iter().flat_map(|n| ["--rounds".to_owned(), n.to_string()]);
-    let status =
-        std::process::Command::from(cmd!(sh, "{harness} {rounds...} {rows...}")).status()?;
-    ensure!(matches!(status.code(), Some(0 | NO_GPU)), "a benchmark could not run");
+    let harness = folder.dir().join("bin/harness");
+    Ok(cmd!(sh, "{harness} {rounds...} {names...}").quiet().run()?)
+}
+
+pub fn pack(pack: &mut Pack) -> Result<()> {
+    calls::build(pack)?;
+    for name in add_harness(pack, &TRAVELLING.map(String::from))? {
+        let command = format!("bin/harness ${{ROUNDS:+--rounds $ROUNDS}} {name}");
+        pack.program(format!("bench/{name}"), command);
+    }
     Ok(())
+}
+
+/// Returns the names of the rows that start like one of `prefixes`.
+fn add_harness(folder: &Pack, prefixes: &[String]) -> Result<Vec<String>> {
+    folder.cargo(HARNESS)?;
+    let (sh, harness) = (repo::shell()?, folder.dir().join("bin/harness"));
+    Ok(cmd!(sh, "{harness} --list {prefixes...}").read()?.lines().map(String::from).collect())
 }

@@ -20,6 +20,7 @@ const PACKERS: &[(&str, Packer)] = &[
     ("examples", examples::pack),
     ("objects", crate::suites::device_objects::pack),
     ("mirror", crate::suites::mirror::pack),
+    ("bench", super::bench::pack),
 ];
 
 const SIZE_LIMIT: u64 = 50 << 20;

@@ -74,6 +74,13 @@ impl Pack {
     }
 
     pub fn javac_all(&self, name: &str, sources: &[impl AsRef<Path>]) -> Result<()> {
+        let bindings = self.bindings()?;
+        let classes = jvm::compile(&format!("gpu-{name}"), sources, &bindings.class_path)?;
+        self.file(classes, Path::new("classes").join(name))
+    }
+
+    /// Adds the jar and its dependencies, in `lib/`.
+    pub fn bindings(&self) -> Result<jvm::Bindings> {
         let bindings = jvm::bindings()?;
         if !self.has_java() {
             for version in [jvm::OLDEST_CORE, jvm::NEWEST_CORE] {
@@ -84,8 +91,7 @@ impl Pack {
             }
             self.sh.copy_file(&bindings.jar, self.dir.join("lib"))?;
         }
-        let classes = jvm::compile(&format!("gpu-{name}"), sources, &bindings.class_path)?;
-        self.file(classes, Path::new("classes").join(name))
+        Ok(bindings)
     }
 
     pub fn has_java(&self) -> bool {

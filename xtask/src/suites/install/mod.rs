@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use cubind::render::Files;
 use cubind::sync::{self, LEDGER, Ownership, Target};
-pub(super) use sources::unpack_package;
+pub use sources::unpack_package;
 use tempfile::TempDir;
 use xshell::cmd;
 

@@ -1,0 +1,68 @@
+/* `timing call` and `timing launch` in C, linked to the driver. ../rust/src/timing.rs is its twin. */
+#define _POSIX_C_SOURCE 200809L
+#include <cuda.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { BATCHES = 201, CALLS = 100000, LAUNCHES = 256 };
+
+static void check(CUresult result) {
+    if (result != CUDA_SUCCESS) {
+        fprintf(stderr, "the driver returned %d\n", result);
+        exit(1);
+    }
+}
+
+static double nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1e9 + now.tv_nsec;
+}
+
+static double time_calls(void) {
+    int version;
+    double start = nanoseconds();
+    for (int i = 0; i < CALLS; i++) check(cuDriverGetVersion(&version));
+    return (nanoseconds() - start) / CALLS;
+}
+
+static CUfunction kernel;
+static CUdeviceptr a, b;
+
+static void load_kernel(void) {
+    CUcontext context;
+    CUmodule module;
+    check(cuInit(0));
+    check(cuDevicePrimaryCtxRetain(&context, 0));
+    check(cuCtxSetCurrent(context));
+    check(cuModuleLoad(&module, "kernel.ptx"));
+    check(cuModuleGetFunction(&kernel, module, "nothing"));
+    check(cuMemAlloc(&a, 4));
+    check(cuMemAlloc(&b, 4));
+}
+
+/* A batch starts on an empty queue and cannot fill it, so it never waits for the GPU. */
+static double time_launches(void) {
+    int count = 1;
+    void *arguments[] = {&a, &b, &count};
+    check(cuStreamSynchronize(NULL));
+    double start = nanoseconds();
+    for (int i = 0; i < LAUNCHES; i++) check(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, arguments, NULL));
+    return (nanoseconds() - start) / LAUNCHES;
+}
+
+static int ascending(const void *left, const void *right) {
+    double x = *(const double *)left, y = *(const double *)right;
+    return (x > y) - (x < y);
+}
+
+int main(int argc, char **argv) {
+    int launches = argc > 1 && !strcmp(argv[1], "launch");
+    if (launches) load_kernel();
+    double times[BATCHES];
+    for (int i = 0; i < BATCHES; i++) times[i] = launches ? time_launches() : time_calls();
+    qsort(times, BATCHES, sizeof *times, ascending);
+    printf("ns = %f\n", times[BATCHES / 2]);
+}

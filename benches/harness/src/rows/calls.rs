@@ -1,0 +1,102 @@
+//! What the bindings cost at run time.
+
+use crate::row::Limit::{AtLeast, AtMost, Under, WithinSpreadOf};
+use crate::row::Row;
+
+const TIME: &str = "ns";
+const ALLOCATION: &str = "bytes allocated";
+/// For one call. An object takes 16 bytes, and JMH's own allocations leave a fraction of one.
+const NO_ALLOCATION: f64 = 1.0;
+
+// The JVM's options for each binding. They end with the start of the class path.
+const OURS: &str = "-cp lib/*";
+const LWJGL: &str = "-Dorg.lwjgl.cuda.libname=libcuda.so.1 -cp bench/lwjgl-cuda/*";
+const OTHERS: &str = "-Dorg.bytedeco.javacpp.cachedir=bench/cache -cp bench/peers/*:bench/peers";
+
+/// For a machine whose only driver is the one that the tests installed.
+const TEST_DRIVER: &str = "LD_LIBRARY_PATH=bench/native:${DRIVER_FOLDER:-$LD_LIBRARY_PATH}";
+const IDLE_DRIVER: &str = "LD_LIBRARY_PATH=bench/idle";
+
+fn jvm(binding: &str, main: &str) -> String {
+    format!(
+        "java --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
+         -Xmx2g {binding}:lib/3.3.6/*:bench/classes {main}"
+    )
+}
+
+fn jmh(binding: &str, main: &str) -> String {
+    jvm(&format!("{binding}:bench/jmh/*"), main)
+}
+
+pub fn rust() -> Row {
+    let call = |program: &str| format!("{TEST_DRIVER} bin/timing-{program} call");
+    Row::new("call/rust", "cuDriverGetVersion", 21)
+        .contender("cubind-sys", call("cubind"))
+        .contender("cudarc", call("cudarc"))
+        .contender("C", call("c"))
+        .target("cubind-sys", TIME, AtMost(1.0, "cudarc"))
+        .target("cubind-sys", TIME, WithinSpreadOf("C"))
+}
+
+pub fn java() -> Row {
+    let call =
+        |binding, class| format!("{TEST_DRIVER} {}", jmh(binding, &format!("bench.Jmh {class}")));
+    Row::new("call/java", "cuDriverGetVersion, checked", 7)
+        .contender("cubind", call(OURS, "CheckedCall"))
+        .contender("LWJGL", call(LWJGL, "CheckedCall"))
+        .contender("bare JNI", call(OURS, "BareJniCall"))
+        .contender("JCuda", call(OTHERS, "JCudaCall"))
+        .contender("JavaCPP", call(OTHERS, "JavaCppCall"))
+        .target("cubind", TIME, AtMost(1.0, "LWJGL"))
+        .target("cubind", TIME, AtMost(1.05, "bare JNI"))
+        .target("cubind", ALLOCATION, Under(NO_ALLOCATION))
+}
+
+pub fn first() -> Row {
+    let call = |binding| format!("{TEST_DRIVER} {}", jvm(binding, "bench.FirstCall"));
+    Row::new("call/first", "the first call in a JVM whose LWJGL core has started", 15)
+        .contender("cubind", call(OURS))
+        .contender("LWJGL", call(LWJGL))
+        .target("cubind", "ms", AtMost(1.0, "LWJGL"))
+}
+
+pub fn idle_launch() -> Row {
+    let row = Row::new("call/launch", "a launch on a driver that does nothing", 5);
+    launches(row, IDLE_DRIVER).show(TIME)
+}
+
+pub fn launch() -> Row {
+    launches(Row::new("gpu/launch", "launching a kernel with three arguments", 7), "")
+        .target("cubind-sys", TIME, WithinSpreadOf("C"))
+        .target("Java, raw", TIME, AtMost(1.0, "LWJGL"))
+        .target("Java, checked", TIME, AtMost(1.0, "LWJGL"))
+}
+
+fn launches(row: Row, driver: &str) -> Row {
+    let native = |program: &str| format!("{driver} bin/timing-{program} launch");
+    let java = |binding, class| format!("{driver} {}", jmh(binding, &format!("bench.Jmh {class}")));
+    row.contender("cubind-sys", native("cubind"))
+        .contender("cudarc", native("cudarc"))
+        .contender("C", native("c"))
+        .contender("Java, raw", java(OURS, "RawLaunches"))
+        .contender("Java, checked", java(OURS, "CheckedLaunches"))
+        .contender("LWJGL", java(LWJGL, "RawLaunches"))
+        .target("cubind-sys", ALLOCATION, Under(NO_ALLOCATION))
+        .target("Java, raw", ALLOCATION, Under(NO_ALLOCATION))
+        .target("Java, checked", ALLOCATION, Under(NO_ALLOCATION))
+}
+
+pub fn copy() -> Row {
+    let kibibytes = (1..=10).map(|power| 4_u32.pow(power));
+    let sizes: String = kibibytes.clone().map(|size| format!(" {size}")).collect();
+    let mut row = Row::new("gpu/copy", "a float[] against cuMemcpy on pageable memory", 5)
+        .contender("both", jmh(OURS, &format!("bench.Copies{sizes}")));
+    for way in ["up", "sync", "down"] {
+        for size in kibibytes.clone() {
+            let factor = if size == 256 << 10 { 2.0 } else { 0.9 };
+            row =
+                row.target("array", &format!("{size} KiB {way} GB/s"), AtLeast(factor, "pageable"));
+        }
+    }
+    row
+}

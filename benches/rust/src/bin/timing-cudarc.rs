@@ -1,0 +1,8 @@
+#[path = "../timing.rs"]
+mod timing;
+
+use cudarc::driver::sys;
+
+fn main() {
+    timing::main();
+}

@@ -61,6 +61,8 @@ pub fn compile_c(folder: &Path) -> Result<()> {
         .run()?;
 
     let driver = folder.join("bench/idle/libcuda.so.1");
+    // cudarc tries this name first, and would find the system's driver under it.
+    sh.copy_file(&driver, driver.with_file_name("libcuda.so"))?;
     compile("timing.c", "bin/timing-c")?.arg(&driver).run()?;
     let jni = jvm::Jdk::for_building()?.home.join("include");
     compile("bare_jni.c", "bench/native/libbare_jni.so")?

@@ -4,7 +4,7 @@
 mod twins;
 
 use std::error::Error;
-use std::ffi::{c_void, CString};
+use std::ffi::{CString, c_void};
 use std::mem::size_of;
 use std::process::ExitCode;
 use std::ptr::{addr_of_mut, null, null_mut};

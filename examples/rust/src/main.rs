@@ -1,7 +1,7 @@
 //! Adds two vectors on the first GPU, and checks the result.
 
 use std::error::Error;
-use std::ffi::{c_void, CStr};
+use std::ffi::{CStr, c_void};
 use std::mem::size_of_val;
 use std::process::ExitCode;
 use std::ptr::{addr_of_mut, null_mut};

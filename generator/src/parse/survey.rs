@@ -153,7 +153,7 @@ impl Survey {
 
 /// `None` if it holds a type with no name, which bindgen numbers anew in each release.
 fn wording(declaration: Cursor<'_>) -> Option<String> {
-    let mut text = declaration.pretty_printed();
+    let mut text = declaration.printed();
     // Clang prints no names for the parameters of a function pointer.
     let mut pending = declaration.children();
     while let Some(parameter) = pending.pop() {

@@ -1,7 +1,7 @@
 //! `cargo xtask lint`: rustfmt and clippy on every Rust package. Java and C have no step here,
 //! because every compilation of them already treats warnings as errors.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use xshell::cmd;
 
 use crate::repo;
@@ -9,10 +9,8 @@ use crate::repo;
 pub fn run() -> Result<()> {
     let sh = repo::shell()?;
     let hand_written = repo::files(&["*.rs", ":!generated"])?;
-    cmd!(sh, "rustfmt --check --edition 2024 {hand_written...}")
-        .quiet()
-        .run()
-        .context("rustfmt")?;
+    let rustfmt = cmd!(sh, "rustfmt --check --edition 2024 {hand_written...}").quiet();
+    ensure!(rustfmt.run().is_ok(), "rustfmt wants the changes above");
     cmd!(sh, "cargo clippy --quiet --workspace --all-targets -- -D warnings").run()?;
 
     for manifest in

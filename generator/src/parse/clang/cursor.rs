@@ -87,10 +87,16 @@ impl<'unit> Cursor<'unit> {
         text(unsafe { clang_Cursor_getRawCommentText(self.raw) })
     }
 
-    /// The declaration as clang would write it.
-    pub fn pretty_printed(self) -> String {
-        // SAFETY: the unit is alive, and a null policy means the default one.
-        text(unsafe { clang_getCursorPrettyPrinted(self.raw, null_mut()) })
+    /// The declaration without its body, after macro expansion.
+    pub fn printed(self) -> String {
+        // SAFETY: the unit is alive, and the policy is disposed of once, after its use.
+        unsafe {
+            let policy = clang_getCursorPrintingPolicy(self.raw);
+            clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+            let printed = text(clang_getCursorPrettyPrinted(self.raw, policy));
+            clang_PrintingPolicy_dispose(policy);
+            printed
+        }
     }
 
     pub fn is_definition(self) -> bool {

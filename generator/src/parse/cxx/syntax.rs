@@ -197,18 +197,6 @@ impl<'unit> Cursor<'unit> {
         }
     }
 
-    /// The declaration without its body, after macro expansion.
-    pub(super) fn printed(self) -> String {
-        // SAFETY: the unit is alive, and the policy is disposed of once, after its use.
-        unsafe {
-            let policy = clang_getCursorPrintingPolicy(self.raw);
-            clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-            let printed = text(clang_getCursorPrettyPrinted(self.raw, policy));
-            clang_PrintingPolicy_dispose(policy);
-            printed
-        }
-    }
-
     /// What its `alignas` and `aligned` attributes say. libclang has no cursors for that.
     pub(super) fn alignment_arguments(self) -> Vec<String> {
         if !self.children().iter().any(|child| child.kind() == CXCursor_AlignedAttr) {

@@ -78,11 +78,7 @@ fn compile(source: &std::ffi::CStr) -> Result<String, String> {
         let mut buffer = vec![0; size];
         get_text(program, buffer.as_mut_ptr()).ok().unwrap();
         nvrtcDestroyProgram(&mut program).ok().unwrap();
-        if compiled {
-            Ok(text(buffer.as_ptr()))
-        } else {
-            Err(text(buffer.as_ptr()))
-        }
+        if compiled { Ok(text(buffer.as_ptr())) } else { Err(text(buffer.as_ptr())) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! A library loads once in a process, so each test of loading runs in a process of its own.
 
-use std::ffi::{c_char, CStr, OsString};
+use std::ffi::{CStr, OsString, c_char};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;

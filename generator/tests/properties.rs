@@ -201,3 +201,15 @@ fn names_lead_to_the_symbols_that_the_headers_were_written_with() {
         }
     }
 }
+
+#[test]
+fn a_fallback_serves_only_the_meanings_with_its_signature() {
+    let api = Invented::new()
+        .release("12.0", "CUresult cuTime(float ms);")
+        .release("13.0", "#define cuTime cuTime_v2\nCUresult cuTime(float ms);")
+        .release("14.0", "#define cuTime cuTime_v3\nCUresult cuTime(double ms);")
+        .with(include_str!("cases/symbols-versions/rules.toml"))
+        .analyze()
+        .unwrap();
+    assert_eq!(api.plain_names["cuTime"].fallbacks, [("cuTime_v2".into(), "cuTime".into())].into());
+}

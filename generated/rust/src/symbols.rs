@@ -148,9 +148,9 @@ pub(crate) static RENAMED: &[(&str, u32, &str)] = &[
     ("cuVDPAUCtxCreate", 0, "cuVDPAUCtxCreate_v2"),
 ];
 
-/// A plain name, and the symbol that it calls if the one that it means is missing.
-pub(crate) static FALLBACKS: &[(&str, &str)] = &[
-    ("cuEventElapsedTime", "cuEventElapsedTime"),
+/// A plain name, a symbol that it means, and the one that it calls if that is missing.
+pub(crate) static FALLBACKS: &[(&str, &str, &str)] = &[
+    ("cuEventElapsedTime", "cuEventElapsedTime_v2", "cuEventElapsedTime"),
 ];
 
 /// A symbol, and its twin for the per-thread default stream.

@@ -1,5 +1,7 @@
 //! Exported functions, and the names that lead to them.
 
+use std::collections::BTreeMap;
+
 use super::{ByMajor, Origin, Signature};
 
 /// One exported symbol of the legacy default stream, together with its per-thread twin.
@@ -52,6 +54,6 @@ pub struct PlainName {
     pub name: String,
     /// The [`Function::symbol`] behind it.
     pub symbols: ByMajor<String>,
-    /// A symbol of the same signature, to call if the driver lacks the one that the name means.
-    pub fallback: Option<String>,
+    /// For a symbol that the name means, one of the same signature to call if the driver lacks it.
+    pub fallbacks: BTreeMap<String, String>,
 }

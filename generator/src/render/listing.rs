@@ -16,7 +16,7 @@ pub fn render(api: &Api) -> String {
         function_lines(function, &mut lines);
     }
     for plain in api.plain_names.values() {
-        let fallback = plain.fallback.iter().map(|symbol| format!(", or else {symbol}"));
+        let fallback = plain.fallbacks.values().take(1).map(|symbol| format!(", or else {symbol}"));
         lines.push(format!(
             "{} name: {}{}",
             plain.name,

@@ -1,6 +1,6 @@
 //! Names that are macros for other symbols.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::naming;
 use crate::error::Problem;
@@ -26,8 +26,10 @@ pub fn resolve(api: &mut Api, releases: &[ParsedRelease]) -> Vec<Problem> {
         let mut symbols = ByMajor::new(major, symbol);
         // The first meaning within a major holds, so that adding a release moves no name.
         meanings.for_each(|(major, symbol)| symbols.set_once(major, symbol));
-        api.plain_names
-            .insert(name.clone(), PlainName { name: name.clone(), symbols, fallback: None });
+        api.plain_names.insert(
+            name.clone(),
+            PlainName { name: name.clone(), symbols, fallbacks: BTreeMap::new() },
+        );
 
         let first_version = format!("{name}_v1");
         let is_taken = api.functions.contains_key(&first_version);
@@ -57,16 +59,20 @@ pub fn add_fallbacks(api: &mut Api, manifest: &Manifest) -> Vec<Problem> {
             }
             continue;
         };
-        let unlike =
-            plain.symbols.iter().find(|(_, meant)| signature(meant).as_ref() != Some(&wanted));
-        if let Some((_, meant)) = unlike {
+        // A later major may give the name another signature, which then has no fallback.
+        let others = plain.symbols.iter().map(|(_, meant)| meant).filter(|&meant| meant != symbol);
+        let (alike, unlike): (Vec<_>, Vec<_>) =
+            others.partition(|meant| signature(meant).as_ref() == Some(&wanted));
+        if let ([], [meant, ..]) = (&alike[..], &unlike[..]) {
             let message =
                 format!("`{name}` cannot fall back to `{symbol}`: `{meant}` has another signature");
             problems.push(
                 Problem::new(message).at(manifest.locate(spanned.span())).help("remove the rule"),
             );
-        } else if let Some(plain) = api.plain_names.get_mut(name) {
-            plain.fallback = Some(symbol.clone());
+        }
+        let fallbacks = alike.into_iter().map(|meant| (meant.clone(), symbol.clone())).collect();
+        if let Some(plain) = api.plain_names.get_mut(name) {
+            plain.fallbacks = fallbacks;
         }
     }
     problems

@@ -79,7 +79,7 @@ fn plain_name<'a>(api: &'a Api, lwjgl: &Lwjgl, plain: &'a PlainName) -> Option<N
     let later = plain.symbols.iter().filter(|(of_major, _)| *of_major >= major);
     let mut newer: Vec<_> = later.filter_map(|(_, symbol)| sibling(symbol)).collect();
     newer.dedup_by_key(|function| &function.symbol);
-    let fallback = plain.fallback.as_ref().and_then(sibling);
+    let fallback = plain.fallbacks.get(&function.symbol).and_then(sibling);
     Some(Name { name: &plain.name, function, plain: Some(Plain { fallback, newer }) })
 }
 

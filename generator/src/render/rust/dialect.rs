@@ -50,8 +50,7 @@ impl Dialect {
 
     pub fn plain<'a>(self, api: &'a Api, name: &PlainName) -> Option<Binding<'a>> {
         let symbol = name.symbols.at(self.major);
-        let fallback = name.fallback.as_ref().filter(|&fallback| fallback != symbol);
-        let fallback = fallback.and_then(|fallback| api.functions.get(fallback));
+        let fallback = name.fallbacks.get(symbol).and_then(|fallback| api.functions.get(fallback));
         Some(Binding { fallback, ..self.exact(api, api.functions.get(symbol)?) })
     }
 

@@ -52,8 +52,8 @@ pub fn render(api: &Api, sources: &mut Sources) -> Result<()> {
         let major = number(major);
         quote!((#name, #major, #symbol))
     });
-    let fallbacks = api.plain_names.iter().filter_map(|(name, plain)| {
-        plain.fallback.as_ref().map(|fallback| quote!((#name, #fallback)))
+    let fallbacks = api.plain_names.iter().flat_map(|(name, plain)| {
+        plain.fallbacks.iter().map(move |(meant, fallback)| quote!((#name, #meant, #fallback)))
     });
     let items = quote! {
         //! What `Library::has` knows about names. Each table is sorted.
@@ -61,8 +61,8 @@ pub fn render(api: &Api, sources: &mut Sources) -> Result<()> {
         /// A name that is not its symbol, the major from which the row holds, and the symbol.
         pub(crate) static RENAMED: &[(&str, u32, &str)] = &[#(#renamed),*];
 
-        /// A plain name, and the symbol that it calls if the one that it means is missing.
-        pub(crate) static FALLBACKS: &[(&str, &str)] = &[#(#fallbacks),*];
+        /// A plain name, a symbol that it means, and the one that it calls if that is missing.
+        pub(crate) static FALLBACKS: &[(&str, &str, &str)] = &[#(#fallbacks),*];
 
         /// A symbol, and its twin for the per-thread default stream.
         pub(crate) static TWINS: &[(&str, &str)] = &[#(#twins),*];

@@ -44,12 +44,17 @@ impl Dialect {
     }
 
     pub(super) fn symbol(self, name: &str) -> Option<Symbol> {
-        let renamed = RENAMED.iter().rfind(|row| row.0 == name && row.1 <= self.major);
-        self.in_stream_mode(renamed.map_or(name, |row| row.2))
+        self.in_stream_mode(self.meaning(name))
     }
 
     pub(super) fn fallback(self, name: &str) -> Option<Symbol> {
-        self.in_stream_mode(find(FALLBACKS, name)?.1)
+        let meant = self.meaning(name);
+        self.in_stream_mode(FALLBACKS.iter().find(|row| row.0 == name && row.1 == meant)?.2)
+    }
+
+    fn meaning(self, name: &str) -> &str {
+        let renamed = RENAMED.iter().rfind(|row| row.0 == name && row.1 <= self.major);
+        renamed.map_or(name, |row| row.2)
     }
 
     fn in_stream_mode(self, symbol: &str) -> Option<Symbol> {

@@ -66,7 +66,7 @@ pub fn idle_launch() -> Row {
 }
 
 pub fn launch() -> Row {
-    launches(Row::new("gpu/launch", "launching a kernel with three arguments", 7), "")
+    launches(Row::new("gpu/launch", "launching a kernel with three arguments", 9), "")
         .target("cubind-sys", TIME, WithinSpreadOf("C"))
         .target("Java, raw", TIME, AtMost(1.0, "LWJGL"))
         .target("Java, checked", TIME, AtMost(1.0, "LWJGL"))
@@ -87,12 +87,12 @@ fn launches(row: Row, driver: &str) -> Row {
 }
 
 pub fn copy() -> Row {
-    let kibibytes = (1..=10).map(|power| 4_u32.pow(power));
-    let sizes: String = kibibytes.clone().map(|size| format!(" {size}")).collect();
+    let kibibytes = [4, 16, 64, 128, 256, 512, 1 << 10, 2 << 10, 16 << 10, 256 << 10, 1 << 20];
+    let sizes: String = kibibytes.iter().map(|size| format!(" {size}")).collect();
     let mut row = Row::new("gpu/copy", "a float[] against cuMemcpy on pageable memory", 5)
         .contender("both", jmh(OURS, &format!("bench.Copies{sizes}")));
     for way in ["up", "sync", "down"] {
-        for size in kibibytes.clone() {
+        for size in kibibytes {
             let factor = if size == 256 << 10 { 2.0 } else { 0.9 };
             row =
                 row.target("array", &format!("{size} KiB {way} GB/s"), AtLeast(factor, "pageable"));

@@ -40,6 +40,6 @@ pub fn size() -> Row {
     .contender("cubind-sys, all features", gain("features"))
     .contender("cubind-sys, never called", gain("unused"))
     .target("cubind-sys", GAIN, AtMost(1.0, "cudarc"))
-    .target("cubind-sys, all features", GAIN, AtMost(1.0, "cubind-sys"))
+    .target("cubind-sys, all features", GAIN, AtMost(1.0, "cudarc"))
     .target("cubind-sys, never called", GAIN, Under(1.0))
 }

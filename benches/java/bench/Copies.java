@@ -42,8 +42,8 @@ public class Copies {
         MemoryUtil.memSet(pageable, 1, mostBytes);
         buffer = GPU.allocate(mostBytes);
 
-        // For the JIT.
-        new Runner(Jmh.options("Copies.", 200).forks(0).warmupIterations(0).measurementIterations(1).build()).run();
+        // The JIT takes some 200,000 copies to finish.
+        new Runner(Jmh.options("Copies.", 700).forks(0).warmupIterations(0).measurementIterations(1).build()).run();
         for (int size : sizes) {
             for (String way : new String[] {"up", "sync", "down"}) {
                 measure("array", way, size);

@@ -89,8 +89,10 @@ fn launches(row: Row, driver: &str) -> Row {
 pub fn copy() -> Row {
     let kibibytes = [4, 16, 64, 128, 256, 512, 1 << 10, 2 << 10, 16 << 10, 256 << 10, 1 << 20];
     let sizes: String = kibibytes.iter().map(|size| format!(" {size}")).collect();
+    // A young JVM would also pay for first touching each page of its heap.
+    let ours = format!("-Xms2g -XX:+AlwaysPreTouch {OURS}");
     let mut row = Row::new("gpu/copy", "a float[] against cuMemcpy on pageable memory", 5)
-        .contender("both", jmh(OURS, &format!("bench.Copies{sizes}")));
+        .contender("both", jmh(&ours, &format!("bench.Copies{sizes}")));
     for way in ["up", "sync", "down"] {
         for size in kibibytes {
             let factor = if size == 256 << 10 { 2.0 } else { 0.9 };

@@ -14,7 +14,8 @@ fn installed(options: &str) -> String {
 /// With cubind's libclang and its small stand-ins for the C library's headers.
 fn bindgen(options: &str) -> String {
     format!(
-        "for release in releases/*; do {TWO_CORES} bin/bindgen $release/cuda.h {options} \
+        "export LIBCLANG_PATH=\"$LIBCLANG\"; for release in releases/*; do \
+         {TWO_CORES} bin/bindgen $release/cuda.h {options} \
          --output out/cuda.rs -- -nostdinc -I \"$REPOSITORY/generator/shims/c\"; done"
     )
 }

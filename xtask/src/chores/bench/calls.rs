@@ -15,11 +15,8 @@ const JMH: &[&str] = &[
     "org.apache.commons:commons-math3:3.6.1",
 ];
 const JMH_GENERATOR: &str = "org.openjdk.jmh:jmh-generator-annprocess:1.37";
-const PEERS: &[&str] = &[
-    "org.jcuda:jcuda:12.6.0",
-    "org.bytedeco:cuda:13.1-9.19-1.5.13",
-    "org.bytedeco:javacpp:1.5.13",
-];
+const JAVACPP: &str = "org.bytedeco:javacpp:1.5.13";
+const PEERS: &[&str] = &["org.jcuda:jcuda:12.6.0", "org.bytedeco:cuda:13.1-9.19-1.5.13", JAVACPP];
 /// Of each jar only the driver's library travels.
 const PEER_NATIVES: [(&str, &str); 2] = [
     ("org.jcuda:jcuda-natives:12.6.0:linux-x86_64", "lib/libJCudaDriver-12.6.0-linux-x86_64.so"),
@@ -74,7 +71,11 @@ pub fn compile_c(folder: &Path) -> Result<()> {
 
 /// With every warning as an error, which the code that JMH generates would not pass.
 pub fn lint_java() -> Result<()> {
-    jvm::compile("bench", &[JAVA_SOURCES], &class_path()?).map(drop)
+    let class_path = class_path()?;
+    // The manifest of JavaCPP's preset names this file, and javac warns if it is missing.
+    let javacpp = jvm::artifact(JAVACPP)?;
+    std::fs::copy(&javacpp, javacpp.with_file_name("javacpp.jar"))?;
+    jvm::compile("bench", &[JAVA_SOURCES], &class_path).map(drop)
 }
 
 fn class_path() -> Result<Vec<PathBuf>> {

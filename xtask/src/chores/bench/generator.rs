@@ -29,7 +29,8 @@ pub fn build(folder: &Pack, sh: &Shell) -> Result<()> {
         let header = headers.find(|file| file.exists()).context("a release has no cuda.h")?;
         folder.file(header, format!("releases/{}/cuda.h", release.version))?;
     }
-    sh.set_var("LIBCLANG_PATH", inputs.libclang);
+    // Under its usual name it would make cargo rebuild bindgen for `cargo xtask`.
+    sh.set_var("LIBCLANG", inputs.libclang);
     sh.set_var("REPOSITORY", repo::root());
     invent_headers(folder, sh)
 }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use clang_sys::*;
 
 use crate::error::Location;
-use crate::parse::clang::{ClangType, Cursor, Place, text};
+use crate::parse::clang::{ClangType, Cursor, Place};
 
 impl PartialEq for Cursor<'_> {
     fn eq(&self, other: &Self) -> bool {

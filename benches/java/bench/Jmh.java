@@ -11,12 +11,12 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** {@code Jmh CLASS} runs a class's benchmark in one fork, and prints its figures as the harness reads them. */
+/** {@code Jmh CLASS MILLISECONDS} runs a class's benchmark in one fork, and prints its figures for the harness. */
 public final class Jmh {
     private Jmh() {}
 
     public static void main(String[] args) throws RunnerException {
-        var options = options(args[0] + ".", 60).forks(1).warmupIterations(6).measurementIterations(5);
+        var options = options(args[0] + ".", Integer.parseInt(args[1])).forks(1).warmupIterations(6).measurementIterations(5);
         RunResult result = new Runner(options.addProfiler(GCProfiler.class).build()).runSingle();
         System.out.println("ns = " + median(result));
         System.out.println("bytes allocated = " + result.getSecondaryResults().get("gc.alloc.rate.norm").getScore());

@@ -39,8 +39,9 @@ pub fn rust() -> Row {
 }
 
 pub fn java() -> Row {
-    let call =
-        |binding, class| format!("{TEST_DRIVER} {}", jmh(binding, &format!("bench.Jmh {class}")));
+    let call = |binding, class| {
+        format!("{TEST_DRIVER} {}", jmh(binding, &format!("bench.Jmh {class} 60")))
+    };
     Row::new("call/java", "cuDriverGetVersion, checked", 7)
         .contender("cubind", call(OURS, "CheckedCall"))
         .contender("LWJGL", call(LWJGL, "CheckedCall"))
@@ -74,7 +75,8 @@ pub fn launch() -> Row {
 
 fn launches(row: Row, driver: &str) -> Row {
     let native = |program: &str| format!("{driver} bin/timing-{program} launch");
-    let java = |binding, class| format!("{driver} {}", jmh(binding, &format!("bench.Jmh {class}")));
+    let java =
+        |binding, class| format!("{driver} {}", jmh(binding, &format!("bench.Jmh {class} 150")));
     row.contender("cubind-sys", native("cubind"))
         .contender("cudarc", native("cudarc"))
         .contender("C", native("c"))

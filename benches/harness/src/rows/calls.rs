@@ -89,7 +89,7 @@ fn launches(row: Row, driver: &str) -> Row {
 }
 
 pub fn copy() -> Row {
-    let kibibytes = [4, 16, 64, 128, 256, 512, 1 << 10, 2 << 10, 16 << 10, 256 << 10, 1 << 20];
+    let kibibytes = [4, 16, 64, 96, 128, 256, 1024, 1536, 4 << 10, 16 << 10, 256 << 10, 1 << 20];
     let sizes: String = kibibytes.iter().map(|size| format!(" {size}")).collect();
     // A young JVM would also pay for first touching each page of its heap.
     let ours = format!("-Xms2g -XX:+AlwaysPreTouch {OURS}");

@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Staging {
     /** Up to here the driver takes pageable memory faster than pinned memory. */
-    private static final long MAX_PAGEABLE_UPLOAD = 64 << 10;
+    private static final long MAX_PAGEABLE_UPLOAD = 32 << 10;
     /** Small enough to stay in the processor's cache between our copy and the driver's. */
     private static final int PAGEABLE_PIECE = 256 << 10;
     /** Up to here a download is not worth cutting into pieces. */
     private static final long MAX_WHOLE_DOWNLOAD = 512 << 10;
     /** Up to here waking other threads costs an upload more than they save. */
     private static final long MAX_LONE_UPLOAD = 1 << 20;
+    /** Small enough that most of a lone upload has arrived when its last piece is queued. */
+    private static final long LONE_PIECE = 128 << 10;
     private static final long MIN_PIECE = 256 << 10;
     private static final long SHARED_PIECES = 16;
     /** One large copy leaves a few for other threads. */
@@ -50,7 +52,7 @@ final class Staging {
         }
         try {
             if (upload && bytes <= MAX_LONE_UPLOAD) {
-                lane.uploadAfterEarlierWork(inPiecesOf.apply(MIN_PIECE), caller.defaultStream());
+                lane.uploadAfterEarlierWork(inPiecesOf.apply(LONE_PIECE), caller.defaultStream());
             } else if (!upload && bytes <= MAX_WHOLE_DOWNLOAD) {
                 inPiecesOf.apply(Lane.SLOT_SIZE).moveThrough(lane.freeSlot());
             } else {

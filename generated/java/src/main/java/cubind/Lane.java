@@ -45,7 +45,7 @@ final class Lane {
     /** Moves pieces in its own stream until none is left, and waits for them. */
     void move(Transfer transfer) {
         if (transfer.upload) {
-            upload(transfer, stream, false);
+            upload(transfer);
         } else {
             download(transfer);
         }
@@ -56,20 +56,32 @@ final class Lane {
 
     /**
      * Like {@code cuMemcpy}, it may return just before the last bytes arrive, but never while earlier work
-     * holds them up.
+     * holds them up. The transfer must fit one slot, so that its pieces can share an event.
      */
     void uploadAfterEarlierWork(Transfer transfer, long defaultStream) {
-        upload(transfer, defaultStream, true);
+        Slot slot = nextSlot();
+        long used = 0;
+        try {
+            for (Transfer.Piece piece = transfer.take(); piece != null; piece = transfer.take()) {
+                piece.gather(slot.address + used);
+                if (used == 0) {
+                    check(cuStreamSynchronize(defaultStream));
+                }
+                Place staged = Place.packed(slot.address + used, piece.box());
+                DriverCopy.enqueue(piece.onDevice(), staged, piece.box(), defaultStream);
+                used += piece.box().bytes();
+            }
+        } finally {
+            if (used > 0) {
+                slot.busyUntilNow(defaultStream);
+            }
+        }
     }
 
-    private void upload(Transfer transfer, long stream, boolean waitFirst) {
+    private void upload(Transfer transfer) {
         for (Transfer.Piece piece = transfer.take(); piece != null; piece = transfer.take()) {
             Slot slot = nextSlot();
             piece.gather(slot.address);
-            if (waitFirst) {
-                check(cuStreamSynchronize(stream));
-                waitFirst = false;
-            }
             DriverCopy.enqueue(piece.onDevice(), Place.packed(slot.address, piece.box()), piece.box(), stream);
             slot.busyUntilNow(stream);
         }

@@ -25,15 +25,9 @@ pub fn merge(
         if is_record(api) && is_record(&release.api) {
             next_versions.insert(name.clone());
         } else if !is_new_major {
-            let (was, is) = (Type::named(&name), Type::named(&name));
-            disputes.report(
-                &name,
-                &format!(
-                    "it meant `{}` and means `{}`",
-                    api.canonical(&was),
-                    release.api.canonical(&is)
-                ),
-            );
+            let ty = Type::named(&name);
+            let (was, is) = (api.canonical(&ty), release.api.canonical(&ty));
+            disputes.report(&name, &format!("it meant `{was}` and means `{is}`"));
         }
         if !moved.contains(&name) {
             pin_typedef(api, &name);

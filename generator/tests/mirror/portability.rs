@@ -43,21 +43,30 @@ fn a_portable_layout_gets_no_warning() {
     assert_eq!(lines(&twins.warnings), "");
 }
 
-/// nvcc gives each of these another layout than clang does.
+/// nvcc gives records like these another layout than clang does.
 #[test]
 fn what_compilers_disagree_on_is_skipped() {
     let twins = mirror(
         "struct Base { double d; };
+         struct __align__(2) Empty {};
+         struct __attribute__((packed)) NoPragma { int a; unsigned short : 9; float b; };
          struct __attribute__((packed)) PackedBase : Base { char c; };
+         struct Derived : Base {};
+         struct __attribute__((packed)) HoldsDerived { char c; Derived d; };
          struct Overlaps { [[no_unique_address]] int a; char b; };
          #pragma pack(push, 1)
          struct AlignedField { char c; __align__(8) int a; };
          struct ZeroWidth { char a; unsigned : 0; char b; };
          struct Agreed { unsigned a : 3, : 4, b : 5; };
+         struct OnEmpty : Empty {};
+         #pragma pack(2)
+         struct __align__(8) __attribute__((packed)) Hidden { unsigned long long a : 37; int : 0; int b : 8, c : 15; };
+         struct __attribute__((packed)) Both { int a; unsigned short : 9; float b; };
          #pragma pack(8)
+         struct __align__(2) __attribute__((packed)) Twice { unsigned a : 13; int b; };
          struct Filler { char a; unsigned : 8; };
          #pragma pack(pop)",
     );
-    assert_eq!(type_names(&twins), ["Agreed", "Base"]);
-    assert_eq!(lines(&twins.skipped).matches("compilers disagree").count(), 5);
+    assert_eq!(type_names(&twins), ["Agreed", "Base", "Derived", "Empty", "NoPragma"]);
+    assert_eq!(lines(&twins.skipped).matches("compilers disagree").count(), 10);
 }

@@ -2,7 +2,9 @@
 //!
 //! Where nvcc disagrees, the record gets no twin. Where only NVRTC does, it gets a warning.
 
-use clang_sys::{CXCursor_AlignedAttr, CXCursor_PackedAttr, CXCursor_UnexposedAttr};
+use clang_sys::{
+    CXCursor_AlignedAttr, CXCursor_CXXBaseSpecifier, CXCursor_PackedAttr, CXCursor_UnexposedAttr,
+};
 
 use super::super::faults::Fault;
 use super::records::Member;
@@ -28,8 +30,16 @@ pub fn check_field(
     let is_aligned = has(field, CXCursor_AlignedAttr) || by_alias.is_some();
     let mut alignments = requested_alignments(field).chain(field.ty().alignment());
     let is_packed = has(record, CXCursor_PackedAttr);
-    let is_object = !field.ty().is_plain_data() && field.ty().alignment() > Some(1);
-    if is_aligned && alignments.any(is_overruled) || is_packed && (is_aligned || is_object) {
+    let class = field.ty().canonical().innermost_element().declaration();
+    let has_base = class.is_some_and(|class| has(class, CXCursor_CXXBaseSpecifier));
+    let is_object = (has_base || !field.ty().is_plain_data()) && field.ty().alignment() > Some(1);
+    // A packed record is more aligned than it asks to be if clang leaves a field unpacked, as it does
+    // a bit-field under `#pragma pack`.
+    let is_unpacked = field.ty().alignment() > Some(1)
+        && record.ty().alignment() > requested_alignments(record).max().or(Some(1));
+    if is_aligned && alignments.any(is_overruled)
+        || is_packed && (is_aligned || is_object || is_unpacked)
+    {
         let reason = format!("compilers disagree on packing the field `{name}`");
         return Err(refusal(reason, field));
     }
@@ -42,9 +52,15 @@ pub fn check_filler(record: Cursor<'_>, filler: Cursor<'_>) -> Result<(), Fault>
     // Then the packing is known to keep the filler from raising the alignment.
     let is_capped = || record.ty().fields().iter().any(|f| !f.name().is_empty() && is_wider(f));
     // libclang shows the pragma only as an attribute of which it tells nothing more.
-    if record.has_attributes()
-        && is_wider(&filler)
-        && (filler.bit_width() == Some(0) || !is_capped())
+    let is_zero_width = filler.bit_width() == Some(0);
+    let may_be_packed = record.has_attributes() && is_wider(&filler);
+    // The record's own attributes hide the pragma's effect.
+    let is_hidden =
+        has(record, CXCursor_PackedAttr) || is_zero_width && has(record, CXCursor_AlignedAttr);
+    let is_after_base = has(record, CXCursor_PackedAttr) && has(record, CXCursor_CXXBaseSpecifier);
+    if may_be_packed && (is_zero_width || !is_capped())
+        || is_hidden && follows_pack_pragma(record)
+        || is_zero_width && is_after_base
     {
         return Err(refusal("compilers disagree on packing a bit-field with no name", filler));
     }
@@ -55,13 +71,9 @@ pub fn check_filler(record: Cursor<'_>, filler: Cursor<'_>) -> Result<(), Fault>
 pub fn check_base(record: Cursor<'_>, base: Cursor<'_>, offset: u64) -> Result<(), Fault> {
     let align = base.ty().alignment().unwrap_or(1);
     let is_squeezed = !offset.is_multiple_of(align) || record.ty().alignment() < Some(align);
-    let is_misaligned = |field: &Cursor<'_>| {
-        let place =
-            field.bit_offset().zip(field.ty().alignment()).filter(|_| !field.is_bit_field());
-        place.is_some_and(|(bits, align)| bits % (align * 8) != 0)
-    };
+    // clang does not pack an empty base, so only the pragma's unnamed attribute can show that it is.
     let is_packed = has(record, CXCursor_PackedAttr)
-        || base.ty().fields().is_empty() && record.ty().fields().iter().any(is_misaligned);
+        || base.ty().fields().is_empty() && record.has_attributes();
     if is_squeezed || align > 1 && is_packed {
         let base = base.ty().spelling();
         return Err(refusal(format!("compilers disagree on packing the base `{base}`"), record));
@@ -99,6 +111,16 @@ pub fn nvrtc_difference(record: Cursor<'_>, members: &[Member<'_>]) -> Option<St
         (bit_offset % step + width > unit && !has(record, CXCursor_PackedAttr))
             .then(|| format!("it starts the packed bit-field `{name}` in a new unit"))
     })
+}
+
+/// Whether its file has a `pack(…)` anywhere before it, which may or may not still hold.
+fn follows_pack_pragma(record: Cursor<'_>) -> bool {
+    let Some(place) = record.place() else { return false };
+    let mut text = std::fs::read(&place.location.file).unwrap_or_default();
+    text.truncate(place.offset);
+    text.retain(|byte| !byte.is_ascii_whitespace());
+    let text = String::from_utf8_lossy(&text);
+    text.contains("pragmapack(") || text.contains("\"pack(")
 }
 
 fn has(declaration: Cursor<'_>, attribute: clang_sys::CXCursorKind) -> bool {

@@ -16,7 +16,7 @@ pub fn print(row: &Row, samples: &Samples) -> Result<()> {
     for metric in &row.metrics {
         for (name, Summary { low, median, high }) in samples.summaries(metric) {
             let [low, median, high] = [low, median, high].map(rounded);
-            println!("{metric:<22} {name:<26} {median:>8}  ({low} to {high})");
+            println!("{metric:<36} {name:<26} {median:>8}  ({low} to {high})");
         }
     }
     println!();
@@ -42,11 +42,6 @@ fn judge(target: &Target, samples: &Samples) -> Result<(Verdict, String)> {
             ours.low <= factor * summary(peer)?.high,
             format!("{}; the target is at most {factor}", ratio(peer)?),
         ),
-        Limit::AtLeast(factor, peer) => (
-            ours.median >= factor * summary(peer)?.median,
-            ours.high >= factor * summary(peer)?.low,
-            format!("{}; the target is at least {factor}", ratio(peer)?),
-        ),
         Limit::WithinSpreadOf(peer) => (
             ours.median <= summary(peer)?.high,
             ours.low <= summary(peer)?.high,
@@ -56,6 +51,11 @@ fn judge(target: &Target, samples: &Samples) -> Result<(Verdict, String)> {
             ours.median < limit,
             false,
             format!("{}; the target is under {limit}", rounded(ours.median)),
+        ),
+        Limit::NotUnder(limit) => (
+            ours.median >= limit,
+            ours.high >= limit,
+            format!("{}; the target is at least {limit}", rounded(ours.median)),
         ),
     };
     let verdict = match (is_met, is_in_reach) {
@@ -87,13 +87,13 @@ fn verdicts_follow_medians_and_then_quartiles() {
         (Limit::AtMost(1.2, "near"), Verdict::Met),
         (Limit::AtMost(1.0, "near"), Verdict::Tie),
         (Limit::AtMost(1.0, "far"), Verdict::Missed),
-        (Limit::AtLeast(2.0, "far"), Verdict::Met),
-        (Limit::AtLeast(2.4, "far"), Verdict::Tie),
-        (Limit::AtLeast(2.0, "near"), Verdict::Missed),
         (Limit::WithinSpreadOf("near"), Verdict::Tie),
         (Limit::WithinSpreadOf("far"), Verdict::Missed),
         (Limit::Under(12.0), Verdict::Met),
         (Limit::Under(11.0), Verdict::Missed),
+        (Limit::NotUnder(11.0), Verdict::Met),
+        (Limit::NotUnder(11.4), Verdict::Tie),
+        (Limit::NotUnder(12.0), Verdict::Missed),
     ] {
         assert_eq!(verdict(limit), Some(expected));
     }

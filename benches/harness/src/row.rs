@@ -29,10 +29,10 @@ pub struct Target {
 #[derive(Clone, Copy)]
 pub enum Limit {
     AtMost(f64, &'static str),
-    AtLeast(f64, &'static str),
     /// No higher than that one's upper quartile.
     WithinSpreadOf(&'static str),
     Under(f64),
+    NotUnder(f64),
 }
 
 impl Row {

@@ -2,6 +2,7 @@ package bench;
 
 import cubind.CudaDevice;
 import cubind.CudaFunction;
+import cubind.DeviceBuffer;
 import cubind.KernelArguments;
 import org.lwjgl.cuda.CU;
 import org.lwjgl.system.MemoryUtil;
@@ -9,21 +10,26 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
 public class CheckedLaunches extends Launches {
-    private CudaFunction function;
-    private KernelArguments arguments;
+    CudaFunction function;
+    DeviceBuffer a;
+    DeviceBuffer b;
+    KernelArguments arguments;
 
     @Override
-    void load(String ptx, String kernel) {
+    protected void load(String ptx, String kernel) {
         CudaDevice gpu = CudaDevice.get(0);
         function = gpu.load(ptx).function(kernel);
-        arguments = KernelArguments.of(gpu.allocate(4), gpu.allocate(4), 1);
+        a = gpu.allocate(4);
+        b = gpu.allocate(4);
+        arguments = KernelArguments.of(a, b, 1);
     }
 
     @Override
-    void awaitGpu() {
+    protected void awaitGpu() {
         Results.check(CU.cuStreamSynchronize(MemoryUtil.NULL));
     }
 
+    @Override
     @Benchmark
     @OperationsPerInvocation(BATCH)
     public void launch() {

@@ -5,88 +5,89 @@ import static bench.Results.check;
 import cubind.CudaDevice;
 import cubind.DeviceBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import org.lwjgl.cuda.CU;
 import org.lwjgl.system.MemoryUtil;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 
-/**
- * {@code Copies KiB...} times a {@code float[]} against {@code cuMemcpy} on memory from {@code malloc}. They take turns
- * in one JVM, since starting CUDA and touching the memory take longer than the copies.
- */
-@State(Scope.Thread)
-public class Copies {
-    private static final CudaDevice GPU = CudaDevice.get(0);
-    private static float[] array;
-    private static long pageable;
-    private static DeviceBuffer buffer;
+/** {@code Copies KiB...} times a {@code float[]} against {@code cuMemcpy} on memory from {@code malloc}. */
+public final class Copies {
+    /** Longer than the threads of a large copy stay awake. */
+    private static final long PAUSE_NANOS = 500_000;
+    private static final long WARM_UP_NANOS = 3_000_000_000L;
 
-    /** {@code sync} is an upload, and a wait until it has arrived. */
-    @Param({"up", "sync", "down"})
-    public String way;
+    /** An upload may return before it has arrived, so {@code SYNC} also waits for it. */
+    private enum Way { UP, SYNC, DOWN, SYNC_AFTER_PAUSE, DOWN_AFTER_PAUSE }
 
-    @Param("4096")
-    public int bytes;
+    private final CudaDevice gpu = CudaDevice.get(0);
+    private final float[] array;
+    private final long pageable;
+    private final DeviceBuffer buffer;
 
-    public static void main(String[] args) throws RunnerException {
-        int[] sizes = Arrays.stream(args).mapToInt(Integer::parseInt).toArray();
-        int mostBytes = Arrays.stream(sizes).max().orElseThrow() << 10;
+    private Copies(int mostBytes) {
         array = new float[mostBytes / Float.BYTES];
         Arrays.fill(array, 1);
         pageable = MemoryUtil.nmemAllocChecked(mostBytes);
         MemoryUtil.memSet(pageable, 1, mostBytes);
-        buffer = GPU.allocate(mostBytes);
+        buffer = gpu.allocate(mostBytes);
+    }
 
-        // The JIT takes some 200,000 copies to finish.
-        new Runner(Jmh.options("Copies.", 700).forks(0).warmupIterations(0).measurementIterations(1).build()).run();
-        for (int size : sizes) {
-            for (String way : new String[] {"up", "sync", "down"}) {
-                measure("array", way, size);
-                measure("pageable", way, size);
+    public static void main(String[] args) throws RunnerException {
+        int[] sizes = Arrays.stream(args).mapToInt(kibibytes -> Integer.parseInt(kibibytes) << 10).toArray();
+        Copies copies = new Copies(Arrays.stream(sizes).max().orElseThrow());
+        copies.warmUp(sizes);
+        for (int bytes : sizes) {
+            for (Way way : Way.values()) {
+                copies.measure(way, bytes);
             }
         }
     }
 
-    private static void measure(String contender, String way, int kibibytes) throws RunnerException {
-        int bytes = kibibytes << 10;
-        var options = Jmh.options("Copies." + contender, 20).forks(0).warmupIterations(1).measurementIterations(3);
-        var result = new Runner(options.param("way", way).param("bytes", "" + bytes).build()).runSingle();
-        System.out.println(contender + ": " + kibibytes + " KiB " + way + " GB/s = " + bytes / Jmh.median(result));
-    }
-
-    @Setup
-    public void enterContext() {
-        check(CU.cuCtxSetCurrent(GPU.context()));
-    }
-
-    @Benchmark
-    public void array() {
-        if (way.equals("down")) {
-            buffer.copyTo(array, 0, bytes / Float.BYTES);
-        } else {
-            buffer.copyFrom(array, 0, bytes / Float.BYTES);
+    /** Takes every path, since the JIT starts again when it meets a new one. Small copies are made most often. */
+    private void warmUp(int[] sizes) {
+        long start = System.nanoTime();
+        for (long pass = 1; System.nanoTime() - start < WARM_UP_NANOS; pass++) {
+            for (int bytes : sizes) {
+                if (pass % (bytes / (32 << 10) + 1) == 0) {
+                    List.of(Way.SYNC, Way.DOWN).forEach(way -> contenders(way, bytes).forEach(Runnable::run));
+                }
+            }
         }
-        finish();
     }
 
-    @Benchmark
-    public void pageable() {
-        if (way.equals("down")) {
-            check(CU.ncuMemcpyDtoH(pageable, buffer.address(), bytes));
-        } else {
-            check(CU.ncuMemcpyHtoD(buffer.address(), pageable, bytes));
-        }
-        finish();
+    private void measure(Way way, int bytes) throws RunnerException {
+        boolean pauses = way == Way.SYNC_AFTER_PAUSE || way == Way.DOWN_AFTER_PAUSE;
+        Runnable untimed = () -> {
+            check(CU.cuCtxSetCurrent(gpu.context()));
+            for (long start = System.nanoTime(); pauses && System.nanoTime() - start < PAUSE_NANOS; ) {
+                Thread.onSpinWait();
+            }
+        };
+        Turns.Times times = Turns.take(bytes > 64 << 20 ? 3 : 11, pauses ? 10 : 3, untimed, contenders(way, bytes));
+        String metric = (bytes >> 10) + " KiB " + way.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        System.out.println("array: " + metric + " ratio = " + times.ratio(1, 0));
+        System.out.println("array: " + metric + " GB/s = " + bytes / times.median(0));
+        System.out.println("pageable: " + metric + " GB/s = " + bytes / times.median(1));
     }
 
-    private void finish() {
-        if (way.equals("sync")) {
+    private List<Runnable> contenders(Way way, int bytes) {
+        int length = bytes / Float.BYTES;
+        Runnable arrayUp = () -> buffer.copyFrom(array, 0, length);
+        Runnable pageableUp = () -> check(CU.ncuMemcpyHtoD(buffer.address(), pageable, bytes));
+        return switch (way) {
+            case UP -> List.of(arrayUp, pageableUp);
+            case SYNC, SYNC_AFTER_PAUSE -> List.of(awaited(arrayUp), awaited(pageableUp));
+            case DOWN, DOWN_AFTER_PAUSE -> List.of(
+                    () -> buffer.copyTo(array, 0, length),
+                    () -> check(CU.ncuMemcpyDtoH(pageable, buffer.address(), bytes)));
+        };
+    }
+
+    private static Runnable awaited(Runnable upload) {
+        return () -> {
+            upload.run();
             check(CU.cuStreamSynchronize(MemoryUtil.NULL));
-        }
+        };
     }
 }

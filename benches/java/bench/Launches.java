@@ -11,11 +11,14 @@ import org.openjdk.jmh.annotations.State;
 /** Launches are timed in batches, which start on an empty queue and cannot fill it, so they never wait for the GPU. */
 @State(Scope.Thread)
 public abstract class Launches {
-    static final int BATCH = 256;
+    protected static final int BATCH = 256;
 
-    abstract void load(String ptx, String kernel);
+    protected abstract void load(String ptx, String kernel);
 
-    abstract void awaitGpu();
+    protected abstract void awaitGpu();
+
+    /** One batch. */
+    public abstract void launch();
 
     @Setup(Level.Trial)
     public void beforeAll() throws IOException {

@@ -14,11 +14,11 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
 /** Runs on our jar or on LWJGL's, whichever is on the class path. */
 public class RawLaunches extends Launches {
-    private final PointerBuffer arguments = memAllocPointer(3);
-    private long function;
+    final PointerBuffer arguments = memAllocPointer(3);
+    long function;
 
     @Override
-    void load(String ptx, String kernel) {
+    protected void load(String ptx, String kernel) {
         PointerBuffer out = memAllocPointer(1);
         check(CU.cuInit(0));
         check(CU.cuDevicePrimaryCtxRetain(out, 0));
@@ -35,10 +35,11 @@ public class RawLaunches extends Launches {
     }
 
     @Override
-    void awaitGpu() {
+    protected void awaitGpu() {
         check(CU.cuStreamSynchronize(NULL));
     }
 
+    @Override
     @Benchmark
     @OperationsPerInvocation(BATCH)
     public void launch() {

@@ -1,6 +1,6 @@
 //! What the bindings cost at run time.
 
-use crate::row::Limit::{AtLeast, AtMost, Under, WithinSpreadOf};
+use crate::row::Limit::{AtMost, NotUnder, Under, WithinSpreadOf};
 use crate::row::Row;
 
 const TIME: &str = "ns";
@@ -67,10 +67,20 @@ pub fn idle_launch() -> Row {
 }
 
 pub fn launch() -> Row {
-    launches(Row::new("gpu/launch", "launching a kernel with three arguments", 9), "")
-        .target("cubind-sys", TIME, WithinSpreadOf("C"))
-        .target("Java, raw", TIME, AtMost(1.0, "LWJGL"))
-        .target("Java, checked", TIME, AtMost(1.0, "LWJGL"))
+    launches(Row::new("gpu/launch", "launching a kernel with three arguments", 9), "").target(
+        "cubind-sys",
+        TIME,
+        WithinSpreadOf("C"),
+    )
+}
+
+pub fn java_launch() -> Row {
+    let main = "-Dorg.lwjgl.cuda.libname=libcuda.so.1 bench.LaunchTurns bench/lwjgl-cuda/*";
+    Row::new("gpu/java-launch", "the same from Java, taking turns in one JVM", 9)
+        .contender("all", jmh(OURS, main))
+        .show(TIME)
+        .target("Java, raw", "% of LWJGL", AtMost(1.0, "LWJGL"))
+        .target("Java, checked", "% of LWJGL", AtMost(1.0, "LWJGL"))
 }
 
 fn launches(row: Row, driver: &str) -> Row {
@@ -88,19 +98,24 @@ fn launches(row: Row, driver: &str) -> Row {
         .target("Java, checked", ALLOCATION, Under(NO_ALLOCATION))
 }
 
+/// Among them are those at which we or the driver change method, and some just above.
+const COPY_KIBIBYTES: &[usize] = &[
+    4, 8, 16, 24, 28, 48, 64, 68, 96, 128, 192, 256, 388, 512, 516, 768, 1024, 1280, 2048, 2052,
+    3072, 4096, 4100, 8192, 16_384, 65_536, 262_144, 1_048_576,
+];
+
 pub fn copy() -> Row {
-    let kibibytes = [4, 16, 64, 96, 128, 256, 1024, 1536, 4 << 10, 16 << 10, 256 << 10, 1 << 20];
-    let sizes: String = kibibytes.iter().map(|size| format!(" {size}")).collect();
+    let sizes: String = COPY_KIBIBYTES.iter().map(|size| format!(" {size}")).collect();
     // A young JVM would also pay for first touching each page of its heap.
     let ours = format!("-Xms2g -XX:+AlwaysPreTouch {OURS}");
     let mut row = Row::new("gpu/copy", "a float[] against cuMemcpy on pageable memory", 5)
         .contender("both", jmh(&ours, &format!("bench.Copies{sizes}")));
-    for way in ["up", "sync", "down"] {
-        for size in kibibytes {
-            let factor = if size == 256 << 10 { 2.0 } else { 0.9 };
-            row =
-                row.target("array", &format!("{size} KiB {way} GB/s"), AtLeast(factor, "pageable"));
+    for way in ["up", "sync", "sync after pause", "down", "down after pause"] {
+        for &size in COPY_KIBIBYTES {
+            let least = if size == 256 << 10 { 2.0 } else { 0.9 };
+            row = row.target("array", &format!("{size} KiB {way} ratio"), NotUnder(least));
         }
+        row = row.show(&format!("{} KiB {way} GB/s", 256 << 10));
     }
     row
 }

@@ -13,6 +13,7 @@ pub fn all() -> Vec<Row> {
         calls::first(),
         calls::idle_launch(),
         calls::launch(),
+        calls::java_launch(),
         calls::copy(),
         crates::build(),
         crates::size(),

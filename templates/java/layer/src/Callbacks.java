@@ -72,12 +72,6 @@ final class Callbacks {
     }
 
     private static void run(Runnable callback) {
-        Caller caller = Caller.current();
-        caller.inCallback = true;
-        try {
-            callback.run();
-        } finally {
-            caller.inCallback = false;
-        }
+        Caller.current().runCallback(callback);
     }
 }

@@ -10,20 +10,20 @@ import static org.lwjgl.cuda.CU.ncuCtxPopCurrent;
 import static org.lwjgl.system.MemoryUtil.NULL;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 
+import cubind.internal.StreamMode;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.lwjgl.BufferUtils;
 
 /** What a thread needs to call the driver in a given context without allocating. */
 final class Caller {
     private static final ThreadLocal<Caller> CURRENT = ThreadLocal.withInitial(Caller::new);
+    private static final AtomicInteger IN_CALLBACK = new AtomicInteger();
+    private static final boolean PER_THREAD_STREAMS = StreamMode.fixPerThread();
 
     /** The driver forbids calls from its callbacks, but may deadlock rather than refuse them. */
-    boolean inCallback;
-
-    private final boolean wandering = Threads.isWandering();
+    private boolean inCallback;
     private ByteBuffer scratch = BufferUtils.createByteBuffer(Long.BYTES);
-    private @Nullable Launcher launcher;
 
     private Caller() {}
 
@@ -31,11 +31,25 @@ final class Caller {
         return CURRENT.get();
     }
 
-    Launcher launcher() {
-        if (launcher == null) {
-            launcher = new Launcher();
+    /** Runs the user's code on a thread of the driver. */
+    void runCallback(Runnable callback) {
+        inCallback = true;
+        IN_CALLBACK.incrementAndGet();
+        try {
+            callback.run();
+        } finally {
+            IN_CALLBACK.decrementAndGet();
+            inCallback = false;
         }
-        return launcher;
+    }
+
+    /** If none is, a thread knows that it may call without looking up its own state. */
+    static boolean isAnyInCallback() {
+        return IN_CALLBACK.get() != 0;
+    }
+
+    static boolean isInCallback() {
+        return isAnyInCallback() && current().inCallback;
     }
 
     void requireMayCall() {
@@ -53,13 +67,17 @@ final class Caller {
     }
 
     /** A per-thread default stream would not keep a virtual thread's work in order, so it gets the legacy one. */
-    long defaultStream() {
-        return wandering ? CU_STREAM_LEGACY : NULL;
+    private static boolean needsLegacyStream() {
+        return PER_THREAD_STREAMS && Threads.isWandering();
+    }
+
+    static long defaultStream() {
+        return needsLegacyStream() ? CU_STREAM_LEGACY : NULL;
     }
 
     /** Waits for a plain copy that the thread's later work would otherwise not be ordered after. */
-    void settlePlainCopy() {
-        if (wandering) {
+    static void settlePlainCopy() {
+        if (needsLegacyStream()) {
             check(cuStreamSynchronize(NULL));
         }
     }

@@ -90,7 +90,7 @@ final class Copy {
             JavaMemory shared = memory.forOtherThreads();
             device.run(() -> device.staging.copy(false, shared, to, from, box));
         } else if (to.device() == from.device()) {
-            device.run(() -> DriverCopy.enqueue(to, from, box, Caller.current().defaultStream()));
+            device.run(() -> DriverCopy.enqueue(to, from, box, Caller.defaultStream()));
         } else {
             device.run(() -> DriverCopy.plain(to, from, box));
         }

@@ -1,11 +1,9 @@
 package cubind;
 
-import static cubind.Cuda.check;
 import static org.lwjgl.cuda.CU.cuFuncSetAttribute;
 import static org.lwjgl.cuda.CU.cuFuncSetCacheConfig;
 import static org.lwjgl.cuda.CU.cuFuncSetSharedMemConfig;
 import static org.lwjgl.cuda.CU.ncuFuncGetAttribute;
-import static org.lwjgl.cuda.CU.ncuLaunchKernel;
 
 import cubind.internal.Trace;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +20,10 @@ public final class CudaFunction {
 
     private final CudaDevice device;
     private final String name;
+    private final long context;
     private final long handle;
     private final @Nullable Parameters parameters;
+    private final Launcher assignedLauncher = Launchers.assign();
 
     /** The module must be held, and its context current. */
     CudaFunction(CudaDevice device, Lifetime lifetime, String name, long handle) {
@@ -31,6 +31,7 @@ public final class CudaFunction {
         this.lifetime = lifetime;
         this.name = name;
         this.handle = handle;
+        context = device.context();
         parameters = Parameters.describe(handle);
     }
 
@@ -95,24 +96,18 @@ public final class CudaFunction {
 
     private void launch(int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int sharedMemory,
             CudaStream stream, KernelArguments arguments) {
-        // Nothing between enter and leave blocks, so a virtual thread stays on its carrier. But a logger may block.
+        // Nothing blocks while the context is entered, so a virtual thread stays on its carrier. But a logger may.
         if (Trace.ENABLED && Threads.isVirtual()) {
             device.run(() -> launch(gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, stream, arguments));
             return;
         }
-        Caller caller = Caller.current();
-        Launcher launcher = caller.launcher();
-        launcher.prepare(this, arguments);
-        try (Holds holds = launcher.holds) {
-            holds.add(lifetime);
-            holds.add(stream.lifetime);
-            arguments.holdMemory(holds);
-            long streamHandle = stream.heldHandle(caller);
-            boolean covered = caller.enter(device.context());
-            int result = ncuLaunchKernel(handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory,
-                    streamHandle, launcher.kernelParams, launcher.extra);
-            caller.leave(covered);
-            check(result);
+        Launcher launcher = Launchers.claim(assignedLauncher);
+        try {
+            launcher.prepare(this, stream, arguments);
+            launcher.configure(gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, stream.heldHandle());
+            launcher.launch(context, handle);
+        } finally {
+            launcher.release();
         }
     }
 

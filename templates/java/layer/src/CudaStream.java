@@ -45,11 +45,7 @@ public final class CudaStream implements AutoCloseable {
 
     /** What to pass to the driver from this thread, while the stream is held. */
     long heldHandle() {
-        return heldHandle(Caller.current());
-    }
-
-    long heldHandle(Caller caller) {
-        return handle == NULL ? caller.defaultStream() : handle;
+        return handle == NULL ? Caller.defaultStream() : handle;
     }
 
     /** {@return its device} */

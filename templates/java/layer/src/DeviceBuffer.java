@@ -80,7 +80,7 @@ public final class DeviceBuffer extends CudaMemory {
         try (Holds holds = new Holds()) {
             holds.add(lifetime);
             if (size() > 0) {
-                device.run(() -> fill.enqueue(size() / elementSize, Caller.current().defaultStream()));
+                device.run(() -> fill.enqueue(size() / elementSize, Caller.defaultStream()));
             }
         }
     }

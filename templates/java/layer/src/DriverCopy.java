@@ -37,7 +37,7 @@ final class DriverCopy {
         } else {
             check(ncuMemcpyDtoH(to.address(), from.address(), box.bytes()));
         }
-        Caller.current().settlePlainCopy();
+        Caller.settlePlainCopy();
     }
 
     /** Between any of device memory and pinned memory. */

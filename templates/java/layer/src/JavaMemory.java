@@ -12,12 +12,16 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.Objects;
 
 /**
- * An array or NIO buffer. Its contents move to and from native memory by bulk copies in Java, so no
- * JNI critical region is ever held, and the driver never sees memory that the collector may move.
+ * An array or NIO buffer. Its contents are copied to and from native memory, so the driver never sees
+ * memory that the collector may move.
  */
 final class JavaMemory {
+    /** A shorter row does not repay a native call and its fence. */
+    private static final long MIN_STREAMED_ROW = 8 << 10;
+
     final int elementSize;
 
     /** From the buffer's start, not its position: the JDK's {@code slice} overflows from 2 GiB on. */
@@ -56,6 +60,39 @@ final class JavaMemory {
     /** Copies the box at {@code place} to native memory, with no gaps. It must be under 2 GiB. */
     void gather(Place place, Box box, long address) {
         move(place, box, address, true);
+    }
+
+    /** The same for one row. */
+    void gather(long offset, int bytes, long address) {
+        put(view(memByteBuffer(address, bytes)), 0, elements, (int) (offset / elementSize), bytes / elementSize);
+    }
+
+    /** As {@link #gather}, for pinned memory that a device is about to read. */
+    void stage(Place place, Box box, long address) {
+        if (!streams(box.width())) {
+            gather(place, box, address);
+            return;
+        }
+        long row = address;
+        for (long z = 0; z < box.depth(); z++) {
+            for (long y = 0; y < box.height(); y++, row += box.width()) {
+                stage(place.addressOf(0, y, z), (int) box.width(), row);
+            }
+        }
+    }
+
+    /** The same for one row. */
+    void stage(long offset, int bytes, long address) {
+        if (!streams(bytes)) {
+            gather(offset, bytes, address);
+            return;
+        }
+        Objects.checkFromIndexSize(offset, bytes, (long) elements.limit() * elementSize);
+        StreamingStores.copy(elements.array(), (long) elements.arrayOffset() * elementSize + offset, address, bytes);
+    }
+
+    private boolean streams(long rowBytes) {
+        return rowBytes >= MIN_STREAMED_ROW && elements.hasArray() && StreamingStores.USABLE;
     }
 
     /** The reverse of {@link #gather}. */

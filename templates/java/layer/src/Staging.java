@@ -1,9 +1,11 @@
 package cubind;
 
+import static cubind.Cuda.check;
+import static org.lwjgl.cuda.CU.ncuMemcpyHtoD;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 
+import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -11,27 +13,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * Copies between Java memory and one device, through a bounded number of pinned {@link Lane}s.
  *
- * <p>The sizes at which the method changes are where the next one became faster on an H200.
+ * <p>The sizes at which the method changes are where the next one became faster on an H100 and an H200.
  */
 final class Staging {
-    /** Up to here the driver takes pageable memory faster than pinned memory. */
-    private static final long MAX_PAGEABLE_UPLOAD = 32 << 10;
+    /** Up to here an upload is not worth cutting into pieces. */
+    static final int MAX_WHOLE_UPLOAD = 256 << 10;
+    /** Up to here the driver reads the source with the processor, so pinning it gains nothing. */
+    private static final long MAX_PAGEABLE_UPLOAD = 24 << 10;
     /** Small enough to stay in the processor's cache between our copy and the driver's. */
     private static final int PAGEABLE_PIECE = 256 << 10;
-    /** Up to here a download is not worth cutting into pieces. */
     private static final long MAX_WHOLE_DOWNLOAD = 512 << 10;
-    /** Up to here waking other threads costs an upload more than they save. */
-    private static final long MAX_LONE_UPLOAD = 1 << 20;
-    /** Small enough that most of a lone upload has arrived when its last piece is queued. */
-    private static final long LONE_PIECE = 128 << 10;
-    private static final long MIN_PIECE = 256 << 10;
+    /** Up to these sizes waking other threads costs more than they save. */
+    private static final long MAX_LONE_UPLOAD = 2 << 20;
+    private static final long MAX_LONE_DOWNLOAD = 1536 << 10;
+    private static final long MIN_SHARED_PIECE = 256 << 10;
     private static final long SHARED_PIECES = 16;
+    private static final long PAGE = 4 << 10;
     /** One large copy leaves a few for other threads. */
     private static final int MAX_LANES = Crew.MAX_THREADS + 4;
 
     private final CudaDevice device;
     /** The lane that was used last is used next, while it is in the processor's cache. */
-    private final Deque<Lane> idle = new ConcurrentLinkedDeque<>();
+    private final Deque<Lane> idle = new ArrayDeque<>();
     private final Semaphore unmade = new Semaphore(MAX_LANES);
 
     Staging(CudaDevice device) {
@@ -42,32 +45,67 @@ final class Staging {
     void copy(boolean upload, JavaMemory memory, Place inJava, Place onDevice, Box box) {
         LongFunction<Transfer> inPiecesOf = size -> new Transfer(upload, memory, inJava, onDevice, box, size);
         long bytes = box.bytes();
-        Caller caller = Caller.current();
         // Waiting for a lane would make this copy wait for whatever another thread's copy waits for.
         Lane lane = upload && bytes <= MAX_PAGEABLE_UPLOAD ? null : tryTake();
         if (lane == null) {
-            long pageable = memAddress(caller.scratch((int) Math.min(bytes, PAGEABLE_PIECE)));
+            long pageable = memAddress(Caller.current().scratch((int) Math.min(bytes, PAGEABLE_PIECE)));
             inPiecesOf.apply(PAGEABLE_PIECE).moveThrough(pageable);
             return;
         }
         try {
             if (upload && bytes <= MAX_LONE_UPLOAD) {
-                lane.uploadAfterEarlierWork(inPiecesOf.apply(LONE_PIECE), caller.defaultStream());
+                lane.uploadAfterEarlierWork(inPiecesOf.apply(loneUploadPiece(bytes)), Caller.defaultStream());
             } else if (!upload && bytes <= MAX_WHOLE_DOWNLOAD) {
                 inPiecesOf.apply(Lane.SLOT_SIZE).moveThrough(lane.freeSlot());
+            } else if (!upload && bytes <= MAX_LONE_DOWNLOAD) {
+                lane.downloadAfterEarlierWork(inPiecesOf.apply(loneDownloadPiece(bytes)), Caller.defaultStream());
             } else {
-                long piece = Math.min(Lane.SLOT_SIZE, Math.max(MIN_PIECE, Long.highestOneBit(bytes / SHARED_PIECES)));
-                lane.awaitWorkIn(caller.defaultStream());
-                new Crew(device, inPiecesOf.apply(piece)).lead(lane);
+                lane.awaitEarlierWork(Caller.defaultStream());
+                new Crew(device, inPiecesOf.apply(sharedPiece(bytes))).lead(lane);
             }
         } finally {
             giveBack(lane);
         }
     }
 
+    /** As {@link #copy}, for at most {@link #MAX_WHOLE_UPLOAD} bytes without gaps. */
+    void uploadWhole(Caller caller, JavaMemory memory, long offset, long onDevice, int bytes) {
+        Lane lane = bytes <= MAX_PAGEABLE_UPLOAD ? null : tryTake();
+        if (lane == null) {
+            long pageable = memAddress(caller.scratch(bytes));
+            memory.gather(offset, bytes, pageable);
+            check(ncuMemcpyHtoD(onDevice, pageable, bytes));
+            Caller.settlePlainCopy();
+            return;
+        }
+        try {
+            lane.uploadAfterEarlierWork(memory, offset, onDevice, bytes, Caller.defaultStream());
+        } finally {
+            giveBack(lane);
+        }
+    }
+
+    /** The device is about three times as fast as one thread, so three quarters arrive while the rest is staged. */
+    private static long loneUploadPiece(long bytes) {
+        return bytes <= MAX_WHOLE_UPLOAD ? MAX_WHOLE_UPLOAD : wholePages(bytes / 4 * 3);
+    }
+
+    /** The fewest equal pieces that would each be moved whole. */
+    private static long loneDownloadPiece(long bytes) {
+        return wholePages(Transfer.steps(bytes, Transfer.steps(bytes, MAX_WHOLE_DOWNLOAD)));
+    }
+
+    private static long sharedPiece(long bytes) {
+        return Math.min(Lane.SLOT_SIZE, Math.max(MIN_SHARED_PIECE, Long.highestOneBit(bytes / SHARED_PIECES)));
+    }
+
+    private static long wholePages(long bytes) {
+        return Transfer.steps(bytes, PAGE) * PAGE;
+    }
+
     /** Null if all lanes are in use, or no more memory can be pinned. */
     @Nullable Lane tryTake() {
-        Lane lane = idle.pollFirst();
+        Lane lane = takeIdle();
         if (lane != null || !unmade.tryAcquire()) {
             return lane;
         }
@@ -80,7 +118,11 @@ final class Staging {
         }
     }
 
-    void giveBack(Lane lane) {
+    private synchronized @Nullable Lane takeIdle() {
+        return idle.pollFirst();
+    }
+
+    synchronized void giveBack(Lane lane) {
         idle.addFirst(lane);
     }
 }

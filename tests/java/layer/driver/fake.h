@@ -2,7 +2,7 @@
  *
  * Work in a stream runs as late as CUDA's rules allow, when something waits for it, so a missing wait
  * shows as wrong data every time. A call that a real driver would not survive counts as a violation.
- * One lock guards everything, and is let go only while a callback runs.
+ * One lock guards everything, and is let go only while a callback runs or a call blocks.
  */
 #pragma once
 

@@ -4,6 +4,8 @@
 #include "fake.h"
 
 #define MAX_PARAMETERS 8
+/* The size of a struct that only drivers for CUDA 12.1 and later can pass. */
+#define LARGE 5000
 
 struct kernel {
     const char *name;
@@ -16,7 +18,7 @@ struct kernel {
 struct launch {
     const struct kernel *kernel;
     unsigned threads;
-    char arguments[256];
+    char arguments[8 + LARGE];
 };
 
 static void *pointer_at(const struct launch *launch, size_t offset) {
@@ -53,6 +55,7 @@ static const struct kernel kernels[] = {
     {"echo_aligned", echo, {{0, 8}, {8, 1}, {16, 32}, {48, 3}, {52, 4}}},
     /* As on a real device, the parameters do not begin at a multiple of this struct's alignment. */
     {"echo_tensor_map", echo, {{0, 8}, {112, 128}}},
+    {"echo_large", echo, {{0, 8}, {8, LARGE}}},
 };
 
 #define KERNELS (sizeof kernels / sizeof *kernels)
@@ -169,13 +172,38 @@ CUresult fake_kernel_work(CUfunction function, unsigned threads, void **paramete
     return CUDA_SUCCESS;
 }
 
+static _Thread_local char last_config[128];
+static bool queue_is_full;
+static _Atomic size_t blocked_launches;
+
+RECORDER_EXPORT(const char *, fake_last_launch_config, (void)) { return last_config; }
+
+RECORDER_EXPORT(size_t, fake_blocked_launches, (void)) { return blocked_launches; }
+
+RECORDER_EXPORT(void, fake_set_queue_full, (int is_full)) {
+    LOCK;
+    queue_is_full = is_full;
+    fake_announce_change();
+}
+
 CUresult on_cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                            unsigned block_y, unsigned block_z, unsigned shared, CUstream stream, void **parameters, void **extra) {
     ENTER;
+    blocked_launches++;
+    while (queue_is_full) fake_await_change();
+    blocked_launches--;
+    snprintf(last_config, sizeof last_config, "<<<(%u, %u, %u), (%u, %u, %u), %u>>>", grid_x, grid_y, grid_z, block_x,
+             block_y, block_z, shared);
     if (block_x * block_y * block_z > 1024 || grid_y > 65535 || grid_z > 65535 || shared > 48 << 10) return CUDA_ERROR_INVALID_VALUE;
     struct work work;
     CUresult result = fake_kernel_work(function, grid_x * block_x, parameters, extra, &work);
     return result ? result : fake_enqueue(stream, work);
+}
+
+CUresult on_cuLaunchKernelEx(const CUlaunchConfig *c, CUfunction function, void **parameters, void **extra) {
+    REQUIRE(!c->attrs && c->numAttrs == 0);
+    return on_cuLaunchKernel(function, c->gridDimX, c->gridDimY, c->gridDimZ, c->blockDimX, c->blockDimY, c->blockDimZ,
+                             c->sharedMemBytes, c->hStream, parameters, extra);
 }
 
 CUresult on_cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *p, unsigned count, unsigned flags) {

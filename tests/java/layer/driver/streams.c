@@ -30,7 +30,7 @@ struct CUevent_st {
     struct mark mark;
     unsigned flags;
     size_t time;
-    bool is_destroyed;
+    bool is_destroyed, is_captured;
 };
 
 static CUstream streams;
@@ -138,6 +138,7 @@ CUresult fake_enqueue(CUstream stream, struct work work) {
 
 CUresult fake_finish(CUstream stream) {
     RESOLVE(stream);
+    if (stream->capture) return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     take_turn(stream);
     await(end_of(stream));
     return CUDA_SUCCESS;
@@ -246,6 +247,7 @@ CUresult on_cuEventRecord(CUevent event, CUstream stream) {
     fake_enqueue(stream, (struct work){0});
     event->mark = end_of(stream);
     event->time = ++clock_ticks;
+    event->is_captured = stream->capture;
     return CUDA_SUCCESS;
 }
 
@@ -258,6 +260,7 @@ CUresult on_cuEventQuery(CUevent event) {
 CUresult on_cuEventSynchronize(CUevent event) {
     ENTER;
     REQUIRE(!event->is_destroyed);
+    if (event->is_captured) return CUDA_ERROR_CAPTURED_EVENT;
     await(event->mark);
     return CUDA_SUCCESS;
 }

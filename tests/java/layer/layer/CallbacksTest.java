@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.cuda.CU.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL;
+import static org.lwjgl.cuda.CU.cuCtxSetCurrent;
 import static org.lwjgl.cuda.CU.cuGraphDestroy;
 import static org.lwjgl.cuda.CU.cuGraphExecDestroy;
 import static org.lwjgl.cuda.CU.cuGraphInstantiateWithFlags;
@@ -16,8 +17,10 @@ import static org.lwjgl.cuda.CU.cuStreamBeginCapture_v2;
 import static org.lwjgl.cuda.CU.cuStreamEndCapture;
 
 import cubind.CudaDevice;
+import cubind.CudaFunction;
 import cubind.CudaStream;
 import cubind.DeviceBuffer;
+import cubind.KernelArguments;
 import cubind.PinnedBuffer;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -104,8 +107,16 @@ class CallbacksTest extends OnDevice {
         long free = device.freeMemory();
         DeviceBuffer buffer = device.allocate(64 << 20);
         AtomicReference<Throwable> refusal = new AtomicReference<>();
+        CudaFunction add = Kernels.ADD;
+        KernelArguments arguments = KernelArguments.of(buffer, buffer, 1);
         device.addCallback(() -> {
+            if (Fake.IN_USE) {
+                // A driver's thread may have the context, with which a launch takes the short way.
+                check(cuCtxSetCurrent(device.context()));
+            }
             assertThrows(IllegalStateException.class, device::totalMemory);
+            assertThrows(IllegalStateException.class, () -> add.launch(1, 1, arguments));
+            assertThrows(IllegalStateException.class, () -> buffer.copyFrom(new float[1]));
             refusal.set(assertThrows(IllegalStateException.class, () -> buffer.fillInt(0)));
             buffer.close();
         });

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -138,6 +139,64 @@ class CloseTest extends OnDevice {
     }
 
     @Test
+    void aRepeatedLaunchNoticesEachClose() throws Exception {
+        for (int closed = 0; closed < 4; closed++) {
+            DeviceBuffer whole = upload(1, 2);
+            DeviceBuffer slice = whole.slice(4, 4);
+            CudaStream stream = keep(device.createStream());
+            CudaModule module = keep(device.load(Kernels.PTX));
+            CudaFunction add = module.function("add");
+            KernelArguments arguments = KernelArguments.of(slice, slice, 1);
+            add.launch(LaunchConfig.of(1, 1), stream, arguments);
+            assertEnds(List.<AutoCloseable>of(whole, slice, stream, module).get(closed),
+                    () -> add.launch(LaunchConfig.of(1, 1), stream, arguments));
+        }
+    }
+
+    private static long frees() {
+        return Fake.calls("cuMemFree_v2") + Fake.calls("cuStreamDestroy_v2") + Fake.calls("cuModuleUnload");
+    }
+
+    @Test
+    void whatABlockedLaunchUsesIsFreedWhenItEndsAndAllElseAtOnce() throws Exception {
+        Fake.require();
+        int launches = 40;
+        List<DeviceBuffer> own = Stream.generate(() -> upload(0, 1)).limit(launches).toList();
+        DeviceBuffer earlier = upload(1);
+        CudaStream stream = device.createStream();
+        CudaModule module = device.load(Kernels.PTX);
+        CudaFunction add = module.function("add");
+        CountDownLatch launchedBefore = new CountDownLatch(launches);
+        CountDownLatch full = new CountDownLatch(1);
+        long before = frees();
+        onThreads(launches + 1, index -> {
+            if (index < launches) {
+                add.launch(1, 1, KernelArguments.of(earlier.slice(0, 4), earlier.slice(0, 4), 0));
+                launchedBefore.countDown();
+                full.await();
+                DeviceBuffer buffer = own.get(index);
+                add.launch(LaunchConfig.of(1, 1), stream, KernelArguments.of(buffer.slice(4, 4), buffer, 1));
+                return;
+            }
+            try {
+                launchedBefore.await();
+                Fake.setQueueFull(true);
+                full.countDown();
+                await(() -> Fake.blockedLaunches() == launches);
+                own.forEach(DeviceBuffer::close);
+                stream.close();
+                module.close();
+                assertEquals(before, frees());
+                earlier.close();
+                assertEquals(before + 1, frees());
+            } finally {
+                Fake.setQueueFull(false);
+            }
+        });
+        await(() -> frees() == before + launches + 3);
+    }
+
+    @Test
     void launchesAndCopiesRaceWithClose() throws Exception {
         String ptx = Kernels.PTX;
         long free = device.freeMemory();
@@ -175,6 +234,6 @@ class CloseTest extends OnDevice {
                 }, "is closed");
             });
         }
-        assertTrue(!Fake.IN_USE || device.freeMemory() == free, "all was freed");
+        await(() -> !Fake.IN_USE || device.freeMemory() == free);
     }
 }

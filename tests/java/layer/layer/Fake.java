@@ -45,6 +45,20 @@ final class Fake {
         return memASCII(JNI.invokeP(export("recorder_last_call")));
     }
 
+    /** That of this thread's last launch, as {@code LaunchConfig} prints it. */
+    static String lastLaunchConfig() {
+        return memASCII(JNI.invokeP(export("fake_last_launch_config")));
+    }
+
+    /** While it is, launches block in the driver before they read their arguments. */
+    static void setQueueFull(boolean isFull) {
+        JNI.invokeV(isFull ? 1 : 0, export("fake_set_queue_full"));
+    }
+
+    static long blockedLaunches() {
+        return JNI.invokeP(export("fake_blocked_launches"));
+    }
+
     static void failNext(String symbol, int result) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             JNI.invokePV(memAddress(stack.ASCII(symbol)), result, export("recorder_fail_next"));

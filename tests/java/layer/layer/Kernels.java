@@ -38,6 +38,12 @@ final class Kernels {
             }
             """;
 
+    /** Apart, since older drivers would refuse the whole module. */
+    static final String LARGE_SOURCE = """
+            struct Large { char bytes[5000]; };
+            extern "C" __global__ void echo_large(char *out, Large value) { memcpy(out, &value, sizeof value); }
+            """;
+
     static final String PTX = CudaDevice.get(0).compileToPtx(SOURCE);
     static final CudaModule MODULE = CudaDevice.get(0).compile(SOURCE);
     static final CudaFunction ADD = MODULE.function("add");

@@ -1,7 +1,6 @@
 package layer;
 
 import static cubind.Cuda.check;
-import static layer.Checks.assertContains;
 import static layer.Checks.onThreads;
 import static layer.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
@@ -32,9 +31,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
@@ -78,13 +79,70 @@ class LaunchTest extends OnDevice {
     }
 
     @Test
+    void aRefilledListIsReadAgainAndCheckedAgain() {
+        DeviceBuffer a = upload(1, 1);
+        DeviceBuffer b = upload(10, 10);
+        KernelArguments arguments = new KernelArguments();
+        add.launch(1, 2, arguments.clear().add(a).add(b).addInt(1));
+        add.launch(1, 2, arguments.clear().add(a).add(b).addInt(2));
+        assertArrayEquals(new float[] {21, 11}, floats(a));
+        assertThrows(RuntimeException.class, () -> add.launch(1, 2, arguments.clear().add(a).add(b)));
+        add.launch(1, 2, arguments.addInt(1));
+        assertArrayEquals(new float[] {31, 11}, floats(a));
+
+        DeviceBuffer closed = upload(0, 0);
+        arguments.clear().add(a).add(closed).addInt(1);
+        closed.close();
+        rejects(IllegalStateException.class, () -> add.launch(1, 2, arguments), "argument 1", "closed");
+    }
+
+    @Test
+    void aListKeepsNothingOfWhatItHeldBefore() {
+        ByteBuffer ones = ByteBuffer.allocate(64);
+        Arrays.fill(ones.array(), (byte) -1);
+        ByteBuffer expected = expecting().put((byte) 1).put(randomBytes(32)).put(randomBytes(3)).putInt(4).flip();
+        assertEchoes("echo_aligned", expected, false, arguments -> {
+            DeviceBuffer closed = upload(0);
+            arguments.addBytes(ones, 128).add(closed).addLong(-1);
+            closed.close();
+        }, arguments -> arguments.addByte((byte) 1).addBytes(ByteBuffer.wrap(randomBytes(32)), 16)
+                .addBytes(ByteBuffer.wrap(randomBytes(3)), 1).addInt(4));
+    }
+
+    @Test
+    void moreKernelsThanLaunchersEachGetTheirOwnArguments() {
+        DeviceBuffer one = upload(1);
+        List<CudaFunction> kernels = Stream.generate(() -> keep(device.load(Kernels.PTX)).function("add")).limit(70).toList();
+        List<DeviceBuffer> sums = Stream.generate(() -> upload(0)).limit(kernels.size()).toList();
+        List<KernelArguments> lists = sums.stream().map(sum -> KernelArguments.of(sum, one, 1)).toList();
+        for (int i = 0; i < 3 * kernels.size(); i++) {
+            kernels.get(i % kernels.size()).launch(1, 1, lists.get(i % kernels.size()));
+        }
+        sums.forEach(sum -> assertArrayEquals(new float[] {3}, floats(sum)));
+    }
+
+    @Test
     void theConfigurationReachesTheDriver() throws Exception {
         Fake.require();
         CudaFunction nothing = Kernels.MODULE.function("nothing");
         onThreads(1, index -> {
             nothing.launch(LaunchConfig.of(1, 2, 3, 4, 5, 6).withSharedMemory(7), new KernelArguments());
-            assertContains(Fake.lastCall(), "cuLaunchKernel",
-                    " 01000000 02000000 03000000 04000000 05000000 06000000 07000000 ");
+            assertEquals("<<<(1, 2, 3), (4, 5, 6), 7>>>", Fake.lastLaunchConfig());
+            // The thread now has the context, so this launch takes the short way.
+            nothing.launch(8, 9, new KernelArguments());
+            assertEquals("<<<(8, 1, 1), (9, 1, 1), 0>>>", Fake.lastLaunchConfig());
+        });
+    }
+
+    @Test
+    void aRefusedLaunchNamesTheDriversFunctionWhetherOrNotTheThreadHadTheContext() throws Exception {
+        KernelArguments arguments = KernelArguments.of(upload(1), upload(1), 1);
+        onThreads(1, index -> {
+            for (int i = 0; i < 2; i++) {
+                CudaException failure = rejects(CudaException.class, () -> add.launch(1, 4096, arguments));
+                assertEquals(CUDA.has("cuLaunchKernelEx") ? "cuLaunchKernelEx" : "cuLaunchKernel", failure.function());
+                rejects(CudaException.class, () -> device.allocate(1L << 50), "cuMemAlloc");
+            }
         });
     }
 
@@ -100,10 +158,17 @@ class LaunchTest extends OnDevice {
     /** Checks that an {@code echo} kernel gets these bytes from a launch, by kernelParams and by extra. */
     private void assertEchoes(String kernel, ByteBuffer expected, boolean needsDescription,
             Consumer<KernelArguments> rest) {
+        assertEchoes(kernel, expected, needsDescription, arguments -> {}, rest);
+    }
+
+    /** The same for a list that is first filled with something else. */
+    private void assertEchoes(String kernel, ByteBuffer expected, boolean needsDescription,
+            Consumer<KernelArguments> earlier, Consumer<KernelArguments> rest) {
         CudaFunction function = Kernels.MODULE.function(kernel);
         DeviceBuffer out = keep(device.allocate(expected.remaining()));
         KernelArguments arguments = new KernelArguments().add(out);
-        rest.accept(arguments);
+        earlier.accept(arguments);
+        rest.accept(arguments.clear().add(out));
         PackedArguments checked = keep(arguments.pack(function));
         PackedArguments unchecked = keep(arguments.pack());
         List<Runnable> launches = new ArrayList<>(List.of(
@@ -186,6 +251,15 @@ class LaunchTest extends OnDevice {
         CUtensorMap map = CUtensorMap.create();
         memByteBuffer(map.address(), CUtensorMap.SIZEOF).put(randomBytes(128));
         assertEchoes("echo_tensor_map", ByteBuffer.wrap(randomBytes(128)), true, arguments -> arguments.add(map));
+    }
+
+    @Test
+    void argumentsOfMoreThan4KiBArrive() {
+        assumeTrue(DESCRIBES, "needs a driver for CUDA 12.4");
+        CudaFunction function = keep(device.compile(Kernels.LARGE_SOURCE)).function("echo_large");
+        DeviceBuffer out = keep(device.allocate(5000));
+        function.launch(1, 1, new KernelArguments().add(out).addBytes(ByteBuffer.wrap(randomBytes(5000)), 1));
+        assertArrayEquals(randomBytes(5000), bytes(out));
     }
 
     @Test

@@ -34,7 +34,7 @@ class TracingTest {
     @Test
     void logsTheCallsOfBothLayers() {
         String log = log(true);
-        assertContains(log, "cuMemAlloc_v2(", "cuMemcpyAsync(", "cuLaunchKernel(", "cuMemFree_v2(", "CUDA_SUCCESS");
+        assertContains(log, "cuMemAlloc_v2(", "cuMemcpyAsync(", "cuLaunchKernelEx(", "cuMemFree_v2(", "CUDA_SUCCESS");
         assertTrue(log.lines().anyMatch(line ->
                 line.matches(".*cuDeviceGet\\(.*99\\).*CUDA_ERROR_INVALID_DEVICE.*\\d ?[nuµm?]s.*")), log);
     }

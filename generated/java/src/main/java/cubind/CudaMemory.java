@@ -237,7 +237,9 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
     }
 
     private void copyFrom(Region source) {
-        Region.of(this).copyFrom(source, source.size, 1);
+        if (!ShortUpload.tryCopy(this, source)) {
+            Region.of(this).copyFrom(source, source.size, 1);
+        }
     }
 
     private void copyTo(Region destination) {

@@ -9,6 +9,7 @@ import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.Struct;
 
@@ -41,18 +42,28 @@ public final class KernelArguments {
     private int count;
     /** Counts the changes. */
     private long version;
-    private boolean certainLayout = true;
     /** The values, each padded with zeros to whole words. */
     private long[] words = new long[8];
-    private int wordCount;
+    /** The first {@link #known} outlast {@link #clear}, since a list is mostly refilled with values like the last. */
     private Argument[] arguments = {};
     private int[] offsets = {};
+    private int known;
+    /** Counts the changes to those. */
+    private long shape;
 
+    /** All about an argument but its value. */
     private static final class Argument {
         Class<?> type = void.class;
         int size;
-        int firstWord;
+        int alignment;
         @Nullable Lifetime lifetime;
+        int firstWord;
+        /** With those before it. */
+        boolean hasCertainLayout;
+
+        int endWord() {
+            return firstWord + (size + Long.BYTES - 1) / Long.BYTES;
+        }
     }
 
     /** Makes an empty list. */
@@ -135,15 +146,13 @@ public final class KernelArguments {
 
     /** Adds a pointer to some memory. A launch throws if that has been closed. */
     public KernelArguments add(CudaMemory memory) {
-        addWord(memory.getClass(), Long.BYTES, memory.address());
-        arguments[count - 1].lifetime = memory.lifetime;
-        return this;
+        return addWord(memory.getClass(), Long.BYTES, memory.address(), memory.lifetime);
     }
 
     /** Adds a struct by value, as it is now. Its alignment is its class's {@code ALIGNOF}. */
     public KernelArguments add(Struct<?> struct) {
         int size = struct.sizeof();
-        int first = append(struct.getClass(), size, ALIGNMENTS.get(struct.getClass()));
+        int first = appendZeros(struct.getClass(), size, ALIGNMENTS.get(struct.getClass()));
         int whole = size - size % Long.BYTES;
         for (int i = 0; i < whole; i += Long.BYTES) {
             words[first + i / Long.BYTES] = memGetLong(struct.address() + i);
@@ -168,7 +177,7 @@ public final class KernelArguments {
                     + " needs at least one byte and a power of two as its alignment, but has "
                     + bytes.remaining() + " and " + alignment);
         }
-        int first = append(ByteBuffer.class, bytes.remaining(), alignment);
+        int first = appendZeros(ByteBuffer.class, bytes.remaining(), alignment);
         for (int i = 0; i < bytes.remaining(); i++) {
             putByte(first, i, bytes.get(bytes.position() + i));
         }
@@ -177,12 +186,8 @@ public final class KernelArguments {
 
     /** Removes all arguments. */
     public KernelArguments clear() {
-        while (count > 0) {
-            arguments[--count].lifetime = null;
-        }
+        count = 0;
         version++;
-        wordCount = 0;
-        certainLayout = true;
         return this;
     }
 
@@ -207,7 +212,11 @@ public final class KernelArguments {
     }
 
     private KernelArguments addWord(Class<?> type, int size, long bits) {
-        int first = append(type, size, size);
+        return addWord(type, size, bits, null);
+    }
+
+    private KernelArguments addWord(Class<?> type, int size, long bits, @Nullable Lifetime lifetime) {
+        int first = append(type, size, size, lifetime).firstWord;
         words[first] = bits;
         return this;
     }
@@ -216,8 +225,24 @@ public final class KernelArguments {
         words[firstWord + index / Long.BYTES] |= Byte.toUnsignedLong(value) << (index % Long.BYTES * Byte.SIZE);
     }
 
-    /** Makes room for a value, and returns the first of its words, which are zero. */
-    private int append(Class<?> type, int size, int alignment) {
+    /** Returns the first of the value's words. */
+    private int appendZeros(Class<?> type, int size, int alignment) {
+        Argument argument = append(type, size, alignment, null);
+        Arrays.fill(words, argument.firstWord, argument.endWord(), 0);
+        return argument.firstWord;
+    }
+
+    private Argument append(Class<?> type, int size, int alignment, @Nullable Lifetime lifetime) {
+        Argument earlier = count < known ? arguments[count] : null;
+        if (earlier == null || earlier.type != type || earlier.size != size || earlier.alignment != alignment
+                || earlier.lifetime != lifetime) {
+            placeNext(type, size, alignment, lifetime);
+        }
+        version++;
+        return arguments[count++];
+    }
+
+    private void placeNext(Class<?> type, int size, int alignment, @Nullable Lifetime lifetime) {
         if (Math.max(size, alignment) > Parameters.MAX_BYTES) {
             throw new IllegalArgumentException("argument " + count
                     + " is too large for any kernel; pass it in a DeviceBuffer");
@@ -229,26 +254,30 @@ public final class KernelArguments {
                 arguments[i] = new Argument();
             }
         }
-        version++;
-        int first = wordCount;
-        wordCount += (size + Long.BYTES - 1) / Long.BYTES;
-        if (wordCount > words.length) {
-            words = Arrays.copyOf(words, 2 * wordCount);
-        }
-        Arrays.fill(words, first, wordCount, 0);
-
-        certainLayout &= alignment != UNKNOWN_ALIGNMENT && alignment <= MAX_CERTAIN_ALIGNMENT;
-        int end = count == 0 ? 0 : offsets[count - 1] + size(count - 1);
-        offsets[count] = alignment == UNKNOWN_ALIGNMENT ? end : (end + alignment - 1) & -alignment;
-        Argument argument = arguments[count++];
+        shape++;
+        known = count + 1;
+        Argument argument = arguments[count];
         argument.type = type;
         argument.size = size;
-        argument.firstWord = first;
-        return first;
+        argument.alignment = alignment;
+        argument.lifetime = lifetime;
+        argument.firstWord = count == 0 ? 0 : arguments[count - 1].endWord();
+        argument.hasCertainLayout =
+                hasCertainLayout() && alignment != UNKNOWN_ALIGNMENT && alignment <= MAX_CERTAIN_ALIGNMENT;
+        if (argument.endWord() > words.length) {
+            words = Arrays.copyOf(words, 2 * argument.endWord());
+        }
+        int end = count == 0 ? 0 : offsets[count - 1] + size(count - 1);
+        offsets[count] = alignment == UNKNOWN_ALIGNMENT ? end : (end + alignment - 1) & -alignment;
     }
 
     long version() {
         return version;
+    }
+
+    /** While this and the count stay the same, so do the sizes, the offsets and the memory that is used. */
+    long shape() {
+        return shape;
     }
 
     int size(int index) {
@@ -262,23 +291,38 @@ public final class KernelArguments {
 
     /** Whether every kernel with such parameters has them at {@link #naturalOffsets}. */
     boolean hasCertainLayout() {
-        return certainLayout;
+        return count == 0 || arguments[count - 1].hasCertainLayout;
     }
 
     /** The padding of the last word spills over, so values must be written in order. */
     void writeWords(int index, ByteBuffer target, int offset) {
         Argument argument = arguments[index];
-        for (int i = 0; i < argument.size; i += Long.BYTES) {
+        // Most values are one word, for which setting up the loop would take longer than the copy.
+        target.putLong(offset, words[argument.firstWord]);
+        for (int i = Long.BYTES; i < argument.size; i += Long.BYTES) {
             target.putLong(offset + i, words[argument.firstWord + i / Long.BYTES]);
         }
     }
 
+    /** That of the memory that an argument points to, if it was added as such. */
+    @Nullable Lifetime lifetime(int index) {
+        return arguments[index].lifetime;
+    }
+
     void holdMemory(Holds holds) {
+        forEachMemory(holds::add);
+    }
+
+    void requireOpenMemory() {
+        forEachMemory(Lifetime::requireOpen);
+    }
+
+    private void forEachMemory(Consumer<Lifetime> action) {
         for (int i = 0; i < count; i++) {
-            Lifetime lifetime = arguments[i].lifetime;
+            Lifetime lifetime = lifetime(i);
             try {
                 if (lifetime != null) {
-                    holds.add(lifetime);
+                    action.accept(lifetime);
                 }
             } catch (IllegalStateException closed) {
                 throw new IllegalStateException(describe(i) + ": " + closed.getMessage());

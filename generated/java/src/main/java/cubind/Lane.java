@@ -6,6 +6,7 @@ import static org.lwjgl.cuda.CU.CU_EVENT_DISABLE_TIMING;
 import static org.lwjgl.cuda.CU.CU_STREAM_NON_BLOCKING;
 import static org.lwjgl.cuda.CU.cuEventRecord;
 import static org.lwjgl.cuda.CU.cuEventSynchronize;
+import static org.lwjgl.cuda.CU.cuMemcpyAsync;
 import static org.lwjgl.cuda.CU.cuStreamSynchronize;
 
 import java.util.ArrayDeque;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Two pinned slots for one thread at a time, so that the device works on one piece of a transfer
  * while the thread copies the other. A lane lasts as long as the process.
+ *
+ * <p>It always waits for the default stream before it records an event there. That fails if the stream is
+ * being captured, where the event would become one that can never be waited for.
  */
 final class Lane {
     /** From about 3 MiB newer JVMs copy past the cache, which speeds up large downloads. */
@@ -47,7 +51,7 @@ final class Lane {
         if (transfer.upload) {
             upload(transfer);
         } else {
-            download(transfer);
+            download(transfer, stream);
         }
         for (Slot slot : slots) {
             slot.await();
@@ -63,7 +67,7 @@ final class Lane {
         long used = 0;
         try {
             for (Transfer.Piece piece = transfer.take(); piece != null; piece = transfer.take()) {
-                piece.gather(slot.address + used);
+                piece.stage(slot.address + used);
                 if (used == 0) {
                     check(cuStreamSynchronize(defaultStream));
                 }
@@ -78,27 +82,42 @@ final class Lane {
         }
     }
 
+    /** The same for one piece without gaps. */
+    void uploadAfterEarlierWork(JavaMemory memory, long offset, long onDevice, int bytes, long defaultStream) {
+        Slot slot = nextSlot();
+        memory.stage(offset, bytes, slot.address);
+        check(cuStreamSynchronize(defaultStream));
+        check(cuMemcpyAsync(onDevice, slot.address, bytes, defaultStream));
+        slot.busyUntilNow(defaultStream);
+    }
+
+    /** Returns when all pieces have arrived. */
+    void downloadAfterEarlierWork(Transfer transfer, long defaultStream) {
+        check(cuStreamSynchronize(defaultStream));
+        download(transfer, defaultStream);
+    }
+
     private void upload(Transfer transfer) {
         for (Transfer.Piece piece = transfer.take(); piece != null; piece = transfer.take()) {
             Slot slot = nextSlot();
-            piece.gather(slot.address);
+            piece.stage(slot.address);
             DriverCopy.enqueue(piece.onDevice(), Place.packed(slot.address, piece.box()), piece.box(), stream);
             slot.busyUntilNow(stream);
         }
     }
 
-    private void download(Transfer transfer) {
-        Transfer.Piece piece = request(transfer);
+    private void download(Transfer transfer, long stream) {
+        Transfer.Piece piece = request(transfer, stream);
         while (piece != null) {
             Slot slot = slots[0];
-            Transfer.Piece following = request(transfer);
+            Transfer.Piece following = request(transfer, stream);
             slot.await();
             piece.scatter(slot.address);
             piece = following;
         }
     }
 
-    private Transfer.@Nullable Piece request(Transfer transfer) {
+    private Transfer.@Nullable Piece request(Transfer transfer, long stream) {
         Transfer.Piece piece = transfer.take();
         if (piece != null) {
             Slot slot = nextSlot();
@@ -114,10 +133,11 @@ final class Lane {
         return slots[0].address;
     }
 
-    /** Waits for the work that is now in another stream. */
-    void awaitWorkIn(long stream) {
+    /** Waits for the work that is now in the default stream, and in the streams that take turns with it. */
+    void awaitEarlierWork(long defaultStream) {
+        check(cuStreamSynchronize(defaultStream));
         Slot slot = nextSlot();
-        slot.busyUntilNow(stream);
+        slot.busyUntilNow(defaultStream);
         slot.await();
     }
 

@@ -9,17 +9,21 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a resource is freed: once it is closed and no call holds it. Closing never waits for
- * those calls, since one of them may be waiting for the thread that closes.
+ * Decides when a resource is freed: once it is closed, no call holds it, and no {@link Reservation} covers it.
+ * Closing does not wait for those calls to end, since one of them may be waiting for the thread that closes.
  */
 final class Lifetime {
     private static final int CLOSED = Integer.MIN_VALUE;
+    /** A launch ends within this time, unless it blocks on a full queue. */
+    private static final long LAUNCH_NANOS = 2_000_000;
     private static final AtomicIntegerFieldUpdater<Lifetime> STATE =
             AtomicIntegerFieldUpdater.newUpdater(Lifetime.class, "state");
 
+    /** That of the whole, for a part. */
+    final @Nullable Lifetime owner;
+
     private final String what;
     private final @Nullable Runnable free;
-    private final @Nullable Lifetime owner;
     /** The number of holds, and {@link #CLOSED} in the sign bit. */
     private volatile int state;
 
@@ -44,8 +48,13 @@ final class Lifetime {
         return new Lifetime(what, null, owner == null ? this : owner);
     }
 
+    /** Does not ask the owner. */
+    boolean isClosed() {
+        return state < 0;
+    }
+
     void requireOpen() {
-        if (state < 0) {
+        if (isClosed()) {
             throw closed();
         }
         if (owner != null) {
@@ -75,18 +84,24 @@ final class Lifetime {
         if (owner != null) {
             owner.release();
         } else if (free != null && STATE.decrementAndGet(this) == CLOSED) {
-            freeLate(free);
+            if (canFreeNow()) {
+                freeLate(free);
+            } else {
+                freeInBackground(free);
+            }
         }
     }
 
     void close() {
-        if (STATE.getAndUpdate(this, holds -> holds | CLOSED) != 0 || free == null) {
+        int before = STATE.getAndUpdate(this, holds -> holds | CLOSED);
+        Reservation.noteClosing();
+        if (before != 0 || free == null) {
             return;
         }
-        if (inCallback()) {
-            freeLate(free);
-        } else {
+        if (canFreeNow()) {
             free.run();
+        } else {
+            freeInBackground(free);
         }
     }
 
@@ -108,21 +123,24 @@ final class Lifetime {
         });
     }
 
+    private boolean canFreeNow() {
+        return !Caller.isInCallback() && Launchers.awaitUnused(this, LAUNCH_NANOS);
+    }
+
+    private void freeInBackground(Runnable free) {
+        Threads.inBackground(() -> {
+            Launchers.awaitUnused(this, Long.MAX_VALUE);
+            freeLate(free);
+        });
+    }
+
     /** Whoever closed the resource has moved on, so a failure is logged: it is not this caller's. */
     private void freeLate(Runnable free) {
-        if (inCallback()) {
-            Threads.inBackground(() -> freeLate(free));
-            return;
-        }
         try {
             free.run();
         } catch (CudaException failure) {
             System.getLogger("cubind").log(System.Logger.Level.WARNING, "cannot free the closed " + what, failure);
         }
-    }
-
-    private static boolean inCallback() {
-        return !Threads.isVirtual() && Caller.current().inCallback;
     }
 
     private IllegalStateException closed() {

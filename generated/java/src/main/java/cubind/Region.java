@@ -23,9 +23,9 @@ import org.lwjgl.system.StructBuffer;
 public final class Region {
     /** A {@link CudaMemory}, a {@link JavaMemory}, or the struct or struct buffer at {@link #address}. */
     final Object memory;
+    final long address;
     final long size;
 
-    private final long address;
     /** 0 where the copy decides. */
     private final long pitch;
     private final long rows;

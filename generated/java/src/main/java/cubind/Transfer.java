@@ -35,7 +35,8 @@ final class Transfer {
         count = perPlane * steps(box.depth(), step.depth());
     }
 
-    private static long steps(long length, long step) {
+    /** The quotient, rounded up. */
+    static long steps(long length, long step) {
         return (length + step - 1) / step;
     }
 
@@ -79,6 +80,10 @@ final class Transfer {
     record Piece(JavaMemory memory, Place inJava, Place onDevice, Box box) {
         void gather(long address) {
             memory.gather(inJava, box, address);
+        }
+
+        void stage(long address) {
+            memory.stage(inJava, box, address);
         }
 
         void scatter(long address) {

@@ -94,6 +94,8 @@ class LaunchTest extends OnDevice {
         arguments.clear().add(a).add(closed).addInt(1);
         closed.close();
         rejects(IllegalStateException.class, () -> add.launch(1, 2, arguments), "argument 1", "closed");
+        add.launch(1, 2, KernelArguments.of(a, b, 0));
+        rejects(IllegalStateException.class, () -> add.launch(1, 2, arguments), "argument 1", "closed");
     }
 
     @Test
@@ -103,7 +105,8 @@ class LaunchTest extends OnDevice {
         ByteBuffer expected = expecting().put((byte) 1).put(randomBytes(32)).put(randomBytes(3)).putInt(4).flip();
         assertEchoes("echo_aligned", expected, false, arguments -> {
             DeviceBuffer closed = upload(0);
-            arguments.addBytes(ones, 128).add(closed).addLong(-1);
+            // Those in the middle are of the same kinds as later, but at other offsets.
+            arguments.addBytes(ones, 128).addBytes(ones.slice(0, 32), 16).addBytes(ones.slice(0, 3), 1).add(closed);
             closed.close();
         }, arguments -> arguments.addByte((byte) 1).addBytes(ByteBuffer.wrap(randomBytes(32)), 16)
                 .addBytes(ByteBuffer.wrap(randomBytes(3)), 1).addInt(4));

@@ -5,7 +5,6 @@ import static org.lwjgl.cuda.CU.cuModuleUnload;
 import static org.lwjgl.cuda.CU.ncuModuleGetFunction;
 import static org.lwjgl.cuda.CU.ncuModuleGetGlobal;
 import static org.lwjgl.cuda.CU.ncuModuleLoadDataEx;
-import static org.lwjgl.system.MemoryUtil.memAddress;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,9 +55,9 @@ public final class CudaModule implements AutoCloseable {
     }
 
     private CudaFunction findFunction(String name) {
-        try (MemoryStack stack = MemoryStack.stackPush()) {
-            long text = memAddress(stack.UTF8(name));
-            long function = Out.ofLong(out -> requireFound("kernel", name, ncuModuleGetFunction(out, handle, text)));
+        try (Text text = new Text(name)) {
+            long function = Out.ofLong(out ->
+                    requireFound("kernel", name, ncuModuleGetFunction(out, handle, text.address())));
             return new CudaFunction(device, lifetime, name, function);
         }
     }
@@ -70,11 +69,10 @@ public final class CudaModule implements AutoCloseable {
      */
     public DeviceBuffer global(String name) {
         return lifetime.call(device, () -> {
-            try (MemoryStack stack = MemoryStack.stackPush()) {
-                long text = memAddress(stack.UTF8(name));
+            try (MemoryStack stack = MemoryStack.stackPush(); Text text = new Text(name)) {
                 PointerBuffer size = stack.callocPointer(1);
                 long address = Out.ofLong(out ->
-                        requireFound("variable", name, ncuModuleGetGlobal(out, size.address(), handle, text)));
+                        requireFound("variable", name, ncuModuleGetGlobal(out, size.address(), handle, text.address())));
                 return new DeviceBuffer(device, lifetime.part("global"), address, size.get(0));
             }
         });

@@ -65,6 +65,15 @@ class ModulesTest extends OnDevice {
     }
 
     @Test
+    void namesAndOptionsMayBeLongerThanTheMemoryStack() {
+        String name = "k".repeat(100_000);
+        assertContains(device.compileToPtx("extern \"C\" __global__ void NAME() {}", "-DNAME=" + name), name);
+        rejects(CudaException.class, () -> Kernels.MODULE.function(name), "no kernel");
+        rejects(CudaException.class, () -> Kernels.MODULE.global(name), "no variable");
+        assertAdds(device.load(keep(device.createLinker()).add(Kernels.PTX, name).complete()));
+    }
+
+    @Test
     void badSourceThrowsWithNvrtcsLog() {
         CudaException failure = rejects(CudaException.class, () -> device.compile("int f() { return größe; }"),
                 "nvrtcCompileProgram", "NVRTC_ERROR_COMPILATION", "source.cu(1)");

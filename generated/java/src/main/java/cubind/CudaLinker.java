@@ -6,7 +6,6 @@ import static org.lwjgl.cuda.CU.ncuLinkAddData;
 import static org.lwjgl.cuda.CU.ncuLinkComplete;
 import static org.lwjgl.cuda.CU.ncuLinkCreate;
 import static org.lwjgl.system.MemoryUtil.NULL;
-import static org.lwjgl.system.MemoryUtil.memAddress;
 import static org.lwjgl.system.MemoryUtil.memByteBuffer;
 
 import java.io.IOException;
@@ -73,9 +72,9 @@ public final class CudaLinker implements AutoCloseable {
      */
     public CudaLinker add(JitInput type, byte[] contents, String name) {
         long size = contents.length + (type == JitInput.PTX ? 1 : 0);
-        try (Image image = new Image(contents)) {
+        try (Image image = new Image(contents); Text text = new Text(name)) {
             step(stack -> jit.finish(ncuLinkAddData(handle, type.value(), image.address(), size,
-                    memAddress(stack.UTF8(name)), 0, NULL, NULL)));
+                    text.address(), 0, NULL, NULL)));
         }
         return this;
     }

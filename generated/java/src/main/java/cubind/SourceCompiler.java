@@ -16,8 +16,8 @@ import static org.lwjgl.cuda.NVRTC.nnvrtcGetSupportedArchs;
 import static org.lwjgl.system.MemoryUtil.NULL;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 import static org.lwjgl.system.MemoryUtil.memAlloc;
+import static org.lwjgl.system.MemoryUtil.memAllocPointer;
 import static org.lwjgl.system.MemoryUtil.memFree;
-import static org.lwjgl.system.MemoryUtil.memUTF8;
 
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -76,32 +76,40 @@ final class SourceCompiler {
             all.add("--gpu-architecture=" + architecture);
         }
         return Threads.onPlatformThread(() -> {
-            ByteBuffer text = memUTF8(source);
-            try (MemoryStack stack = MemoryStack.stackPush()) {
+            try (MemoryStack stack = MemoryStack.stackPush(); Text text = new Text(source)) {
                 PointerBuffer program = stack.callocPointer(1);
-                require(nnvrtcCreateProgram(program.address(), memAddress(text), memAddress(stack.UTF8("source.cu")),
+                require(nnvrtcCreateProgram(program.address(), text.address(), memAddress(stack.UTF8("source.cu")),
                         0, NULL, NULL), "");
                 try {
-                    build(program.get(0), all, stack);
+                    build(program.get(0), all);
                     return result.apply(program.get(0));
                 } finally {
                     nnvrtcDestroyProgram(program.address());
                 }
-            } finally {
-                memFree(text);
             }
         });
     }
 
-    private static void build(long program, List<String> options, MemoryStack stack) {
-        PointerBuffer pointers = stack.mallocPointer(options.size());
-        options.forEach(option -> pointers.put(stack.UTF8(option)));
-        int result = nnvrtcCompileProgram(program, options.size(), pointers.address(0));
+    private static void build(long program, List<String> options) {
+        int result = compileWith(program, options);
         String log = text(read(out -> nnvrtcGetProgramLogSize(program, out),
                 out -> nnvrtcGetProgramLog(program, out))).strip();
         require(result, log);
         if (!log.isEmpty()) {
             System.getLogger("cubind").log(System.Logger.Level.DEBUG, log);
+        }
+    }
+
+    private static int compileWith(long program, List<String> options) {
+        List<Text> texts = new ArrayList<>();
+        PointerBuffer pointers = memAllocPointer(options.size());
+        try {
+            options.forEach(option -> texts.add(new Text(option)));
+            texts.forEach(text -> pointers.put(text.address()));
+            return nnvrtcCompileProgram(program, options.size(), pointers.address(0));
+        } finally {
+            texts.forEach(Text::close);
+            memFree(pointers);
         }
     }
 

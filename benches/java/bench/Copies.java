@@ -64,7 +64,7 @@ public final class Copies {
                 Thread.onSpinWait();
             }
         };
-        Turns.Times times = Turns.take(bytes > 64 << 20 ? 3 : 11, pauses ? 10 : 3, untimed, contenders(way, bytes));
+        Turns.Times times = Turns.take(bytes > 64 << 20 ? 3 : 15, pauses ? 10 : 3, untimed, contenders(way, bytes));
         String metric = (bytes >> 10) + " KiB " + way.name().toLowerCase(Locale.ROOT).replace('_', ' ');
         System.out.println("array: " + metric + " ratio = " + times.ratio(1, 0));
         System.out.println("array: " + metric + " GB/s = " + bytes / times.median(0));

@@ -25,7 +25,7 @@ final class Staging {
     private static final long MAX_WHOLE_DOWNLOAD = 512 << 10;
     /** Up to these sizes waking other threads costs more than they save. */
     private static final long MAX_LONE_UPLOAD = 2 << 20;
-    private static final long MAX_LONE_DOWNLOAD = 1536 << 10;
+    private static final long MAX_LONE_DOWNLOAD = 1280 << 10;
     private static final long MIN_SHARED_PIECE = 256 << 10;
     private static final long SHARED_PIECES = 16;
     private static final long PAGE = 4 << 10;

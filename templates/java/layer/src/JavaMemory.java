@@ -91,7 +91,8 @@ final class JavaMemory {
         StreamingStores.copy(elements.array(), (long) elements.arrayOffset() * elementSize + offset, address, bytes);
     }
 
-    private boolean streams(long rowBytes) {
+    /** Whether {@link #stage} writes past the processor's cache. */
+    boolean streams(long rowBytes) {
         return rowBytes >= MIN_STREAMED_ROW && elements.hasArray() && StreamingStores.USABLE;
     }
 

@@ -1,7 +1,7 @@
 package cubind;
 
 /**
- * The commonest copy: a few kilobytes without gaps, from Java memory to a device. The objects that a
+ * The commonest copy: a small one without gaps, from Java memory to a device. The objects that a
  * {@link Copy} makes for rows, planes and pieces would add a tenth to its time.
  */
 final class ShortUpload {
@@ -10,7 +10,7 @@ final class ShortUpload {
     /** Returns false, and has done nothing, if this is no such copy. It leaves bad sizes for {@link Copy} to report. */
     static boolean tryCopy(CudaMemory destination, Region source) {
         if (!(destination instanceof DeviceBuffer && source.memory instanceof JavaMemory memory)
-                || source.size == 0 || source.size > Math.min(Staging.MAX_WHOLE_UPLOAD, destination.size())
+                || source.size == 0 || source.size >= Staging.MIN_SPLIT_UPLOAD || source.size > destination.size()
                 || Threads.isVirtual()) {
             return false;
         }

@@ -17,15 +17,16 @@ import org.jspecify.annotations.Nullable;
  * <p>The sizes at which the method changes are where the next one became faster on an H100 and an H200.
  */
 final class Staging {
-    /** Up to here an upload is not worth cutting into pieces. */
-    static final int MAX_WHOLE_UPLOAD = 256 << 10;
+    /** A smaller upload is not worth cutting into pieces. */
+    static final int MIN_SPLIT_UPLOAD = 256 << 10;
     /** Up to here the driver reads the source with the processor, so pinning it gains nothing. */
     private static final long MAX_PAGEABLE_UPLOAD = 24 << 10;
     /** Small enough to stay in the processor's cache between our copy and the driver's. */
     private static final int PAGEABLE_PIECE = 256 << 10;
     private static final long MAX_WHOLE_DOWNLOAD = 512 << 10;
     /** Up to these sizes waking other threads costs more than they save. */
-    private static final long MAX_LONE_UPLOAD = 2 << 20;
+    private static final long MAX_LONE_STREAMED_UPLOAD = 2 << 20;
+    private static final long MAX_LONE_CACHED_UPLOAD = 1 << 20;
     private static final long MAX_LONE_DOWNLOAD = 1280 << 10;
     private static final long MIN_SHARED_PIECE = 256 << 10;
     private static final long SHARED_PIECES = 16;
@@ -54,8 +55,9 @@ final class Staging {
             return;
         }
         try {
-            if (upload && bytes <= MAX_LONE_UPLOAD) {
-                lane.uploadAfterEarlierWork(inPiecesOf.apply(loneUploadPiece(bytes)), Caller.defaultStream());
+            boolean streams = memory.streams(box.width());
+            if (upload && bytes <= (streams ? MAX_LONE_STREAMED_UPLOAD : MAX_LONE_CACHED_UPLOAD)) {
+                lane.uploadAfterEarlierWork(inPiecesOf.apply(loneUploadPiece(bytes, streams)), Caller.defaultStream());
             } else if (!upload && bytes <= MAX_WHOLE_DOWNLOAD) {
                 inPiecesOf.apply(Lane.SLOT_SIZE).moveThrough(lane.freeSlot());
             } else if (!upload && bytes <= MAX_LONE_DOWNLOAD) {
@@ -69,7 +71,7 @@ final class Staging {
         }
     }
 
-    /** As {@link #copy}, for at most {@link #MAX_WHOLE_UPLOAD} bytes without gaps. */
+    /** As {@link #copy}, for less than {@link #MIN_SPLIT_UPLOAD} bytes without gaps. */
     void uploadWhole(Caller caller, JavaMemory memory, long offset, long onDevice, int bytes) {
         Lane lane = bytes <= MAX_PAGEABLE_UPLOAD ? null : tryTake();
         if (lane == null) {
@@ -86,9 +88,15 @@ final class Staging {
         }
     }
 
-    /** The device is about three times as fast as one thread, so three quarters arrive while the rest is staged. */
-    private static long loneUploadPiece(long bytes) {
-        return bytes <= MAX_WHOLE_UPLOAD ? MAX_WHOLE_UPLOAD : wholePages(bytes / 4 * 3);
+    /**
+     * The device fetches streamed data three times as fast as a thread stages it, so three quarters arrive while
+     * the rest is staged. Cached data it fetches only as fast as it is staged, so it needs many small pieces.
+     */
+    private static long loneUploadPiece(long bytes, boolean streams) {
+        if (bytes < MIN_SPLIT_UPLOAD) {
+            return MIN_SPLIT_UPLOAD;
+        }
+        return wholePages(streams ? bytes / 4 * 3 : Transfer.steps(bytes, 2 * bytes / MIN_SPLIT_UPLOAD));
     }
 
     /** The fewest equal pieces that would each be moved whole. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Staging {
     /** A smaller upload is not worth cutting into pieces. */
     static final int MIN_SPLIT_UPLOAD = 256 << 10;
-    /** Up to here the driver reads the source with the processor, so pinning it gains nothing. */
+    /** Up to here the driver takes pinned memory no faster than pageable memory, and streamed data far slower. */
     private static final long MAX_PAGEABLE_UPLOAD = 24 << 10;
     /** Small enough to stay in the processor's cache between our copy and the driver's. */
     private static final int PAGEABLE_PIECE = 256 << 10;

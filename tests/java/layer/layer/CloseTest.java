@@ -102,7 +102,8 @@ class CloseTest extends OnDevice {
 
     @Test
     void aViewKeepsClosedPinnedMemoryUntilItIsCollected() {
-        int size = 77 << 20;
+        // More than the staging buffers that earlier tests may have left on both devices.
+        int size = 128 << 20;
         PinnedBuffer pinned = device.allocatePinned(size);
         IntBuffer view = pinned.slice(8, size - 8).asByteBuffer().position(4).slice().asIntBuffer();
         pinned.close();

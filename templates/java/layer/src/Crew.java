@@ -82,7 +82,8 @@ final class Crew {
         while (next == null && System.nanoTime() - start < LINGER_NANOS && HELPERS.getQueue().isEmpty()) {
             Crew latest = LATEST.get();
             next = latest == last ? null : latest;
-            Thread.onSpinWait();
+            // The helper may have been woken on the caller's own core.
+            Thread.yield();
         }
         LINGERING.decrementAndGet();
         return next;

@@ -57,12 +57,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(byte[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(byte[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Byte.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -77,12 +79,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(short[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(short[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Short.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -97,12 +101,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(char[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(char[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Character.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -117,12 +123,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(int[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(int[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Integer.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -137,12 +145,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(long[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(long[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Long.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -157,12 +167,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(float[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(float[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Float.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -177,12 +189,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(double[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(double[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Double.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */

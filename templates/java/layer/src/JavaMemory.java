@@ -19,9 +19,6 @@ import java.util.Objects;
  * memory that the collector may move.
  */
 final class JavaMemory {
-    /** A shorter row does not repay a native call and its fence. */
-    private static final long MIN_STREAMED_ROW = 8 << 10;
-
     final int elementSize;
 
     /** From the buffer's start, not its position: the JDK's {@code slice} overflows from 2 GiB on. */
@@ -59,61 +56,59 @@ final class JavaMemory {
 
     /** Copies the box at {@code place} to native memory, with no gaps. It must be under 2 GiB. */
     void gather(Place place, Box box, long address) {
-        move(place, box, address, true);
-    }
-
-    /** The same for one row. */
-    void gather(long offset, int bytes, long address) {
-        put(view(memByteBuffer(address, bytes)), 0, elements, (int) (offset / elementSize), bytes / elementSize);
+        move(NativeCopy.FROM_ARRAY, place, box, address);
     }
 
     /** As {@link #gather}, for pinned memory that a device is about to read. */
     void stage(Place place, Box box, long address) {
-        if (!streams(box.width())) {
-            gather(place, box, address);
-            return;
-        }
-        long row = address;
-        for (long z = 0; z < box.depth(); z++) {
-            for (long y = 0; y < box.height(); y++, row += box.width()) {
-                stage(place.addressOf(0, y, z), (int) box.width(), row);
-            }
-        }
-    }
-
-    /** The same for one row. */
-    void stage(long offset, int bytes, long address) {
-        if (!streams(bytes)) {
-            gather(offset, bytes, address);
-            return;
-        }
-        Objects.checkFromIndexSize(offset, bytes, (long) elements.limit() * elementSize);
-        StreamingStores.copy(elements.array(), (long) elements.arrayOffset() * elementSize + offset, address, bytes);
-    }
-
-    /** Whether {@link #stage} writes past the processor's cache. */
-    boolean streams(long rowBytes) {
-        return rowBytes >= MIN_STREAMED_ROW && elements.hasArray() && StreamingStores.USABLE;
+        move(NativeCopy.STREAMED_FROM_ARRAY, place, box, address);
     }
 
     /** The reverse of {@link #gather}. */
     void scatter(Place place, Box box, long address) {
-        move(place, box, address, false);
+        move(NativeCopy.TO_ARRAY, place, box, address);
     }
 
-    private void move(Place place, Box box, long address, boolean outwards) {
-        Buffer packed = view(memByteBuffer(address, (int) box.bytes()));
-        int length = (int) (box.width() / elementSize);
-        int packedIndex = 0;
+    /** Whether {@link #stage} is likely to write past the processor's cache. */
+    boolean streams(long rowBytes) {
+        return suitsNativeCopy(rowBytes) && NativeCopy.isAvailable();
+    }
+
+    /** Copies one row as {@code copy} would: by it where that pays and is allowed, and else in Java. */
+    void move(NativeCopy copy, long offset, int bytes, long address) {
+        Objects.checkFromIndexSize(offset, bytes, (long) elements.limit() * elementSize);
+        if (!suitsNativeCopy(bytes)
+                || !copy.attempt(elements.array(), (long) elements.arrayOffset() * elementSize + offset, address, bytes)) {
+            moveInJava(copy, offset, view(memByteBuffer(address, bytes)), 0, bytes);
+        }
+    }
+
+    private void move(NativeCopy copy, Place place, Box box, long address) {
+        int width = (int) box.width();
+        // Short rows share one view.
+        Buffer packed = suitsNativeCopy(width) ? null : view(memByteBuffer(address, (int) box.bytes()));
+        int done = 0;
         for (long z = 0; z < box.depth(); z++) {
-            for (long y = 0; y < box.height(); y++, packedIndex += length) {
-                int index = (int) (place.addressOf(0, y, z) / elementSize);
-                if (outwards) {
-                    put(packed, packedIndex, elements, index, length);
+            for (long y = 0; y < box.height(); y++, done += width) {
+                if (packed == null) {
+                    move(copy, place.addressOf(0, y, z), width, address + done);
                 } else {
-                    put(elements, index, packed, packedIndex, length);
+                    moveInJava(copy, place.addressOf(0, y, z), packed, done, width);
                 }
             }
+        }
+    }
+
+    private boolean suitsNativeCopy(long rowBytes) {
+        return NativeCopy.paysFor(rowBytes) && elements.hasArray();
+    }
+
+    private void moveInJava(NativeCopy copy, long offset, Buffer packed, int packedOffset, int bytes) {
+        int index = (int) (offset / elementSize);
+        if (copy == NativeCopy.TO_ARRAY) {
+            put(elements, index, packed, packedOffset / elementSize, bytes / elementSize);
+        } else {
+            put(packed, packedOffset / elementSize, elements, index, bytes / elementSize);
         }
     }
 

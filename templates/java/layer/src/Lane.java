@@ -81,10 +81,9 @@ final class Lane {
         }
     }
 
-    /** The same for one piece without gaps. */
-    void uploadAfterEarlierWork(JavaMemory memory, long offset, long onDevice, int bytes, long defaultStream) {
+    /** The same for bytes that the caller has put in the {@link #freeSlot}. */
+    void uploadSlotAfterEarlierWork(long onDevice, int bytes, long defaultStream) {
         Slot slot = nextSlot();
-        memory.stage(offset, bytes, slot.address);
         check(cuStreamSynchronize(defaultStream));
         check(cuMemcpyAsync(onDevice, slot.address, bytes, defaultStream));
         slot.busyUntilNow(defaultStream);
@@ -126,10 +125,10 @@ final class Lane {
         return piece;
     }
 
-    /** The address of a slot that is free, and stays so. */
+    /** The address of the slot whose turn is next, once it is free. */
     long freeSlot() {
-        slots[0].await();
-        return slots[0].address;
+        slots[1].await();
+        return slots[1].address;
     }
 
     /** Waits for the work that is now in the default stream, and in the streams that take turns with it. */

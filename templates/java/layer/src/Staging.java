@@ -1,7 +1,5 @@
 package cubind;
 
-import static cubind.Cuda.check;
-import static org.lwjgl.cuda.CU.ncuMemcpyHtoD;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 
 import java.util.ArrayDeque;
@@ -19,15 +17,16 @@ final class Staging {
     /** A smaller upload is not worth cutting into pieces. */
     static final int MIN_SPLIT_UPLOAD = 256 << 10;
     /** Up to here the driver takes pinned memory no faster than pageable memory, and streamed data far slower. */
-    private static final long MAX_PAGEABLE_UPLOAD = 24 << 10;
+    static final long MAX_PAGEABLE_UPLOAD = 24 << 10;
     /** Small enough to stay in the processor's cache between our copy and the driver's. */
     private static final int PAGEABLE_PIECE = 256 << 10;
     private static final long MAX_WHOLE_DOWNLOAD = 512 << 10;
     /** Up to these sizes waking other threads costs more than they save. */
-    private static final long MAX_LONE_STREAMED_UPLOAD = 2 << 20;
     private static final long MAX_LONE_CACHED_UPLOAD = 1 << 20;
-    private static final long MAX_LONE_DOWNLOAD = 1280 << 10;
-    private static final long MIN_SHARED_PIECE = 256 << 10;
+    private static final long MAX_LONE_DOWNLOAD = 1536 << 10;
+    /** Other threads save less where only one at a time may stream. */
+    private static final long MAX_LONE_STREAMED_UPLOAD = CriticalRegions.RATIONED ? 3 << 20 : 2 << 20;
+    private static final long MIN_SHARED_PIECE = 512 << 10;
     private static final long SHARED_PIECES = 16;
     private static final long PAGE = 4 << 10;
     /** One large copy leaves a few for other threads. */
@@ -54,7 +53,7 @@ final class Staging {
             return;
         }
         try {
-            boolean streams = memory.streams(box.width());
+            boolean streams = memory.streams(Math.min(box.width(), NativeCopy.MAX_SIZE));
             if (upload && bytes <= (streams ? MAX_LONE_STREAMED_UPLOAD : MAX_LONE_CACHED_UPLOAD)) {
                 lane.uploadAfterEarlierWork(inPiecesOf.apply(loneUploadPiece(bytes, streams)), Caller.defaultStream());
             } else if (!upload && bytes <= MAX_WHOLE_DOWNLOAD) {
@@ -70,23 +69,6 @@ final class Staging {
         }
     }
 
-    /** As {@link #copy}, for less than {@link #MIN_SPLIT_UPLOAD} bytes without gaps. */
-    void uploadWhole(Caller caller, JavaMemory memory, long offset, long onDevice, int bytes) {
-        Lane lane = bytes <= MAX_PAGEABLE_UPLOAD ? null : tryTake();
-        if (lane == null) {
-            long pageable = memAddress(caller.scratch(bytes));
-            memory.gather(offset, bytes, pageable);
-            check(ncuMemcpyHtoD(onDevice, pageable, bytes));
-            Caller.settlePlainCopy();
-            return;
-        }
-        try {
-            lane.uploadAfterEarlierWork(memory, offset, onDevice, bytes, Caller.defaultStream());
-        } finally {
-            giveBack(lane);
-        }
-    }
-
     /**
      * The device fetches streamed data three times as fast as a thread stages it, so three quarters arrive while
      * the rest is staged. Cached data it fetches only as fast as it is staged, so it needs many small pieces.
@@ -95,7 +77,9 @@ final class Staging {
         if (bytes < MIN_SPLIT_UPLOAD) {
             return MIN_SPLIT_UPLOAD;
         }
-        return wholePages(streams ? bytes / 4 * 3 : Transfer.steps(bytes, 2 * bytes / MIN_SPLIT_UPLOAD));
+        return wholePages(streams
+                ? Math.min(bytes / 4 * 3, NativeCopy.MAX_SIZE)
+                : Transfer.steps(bytes, 2 * bytes / MIN_SPLIT_UPLOAD));
     }
 
     /** The fewest equal pieces that would each be moved whole. */

@@ -37,7 +37,8 @@ import support.ChildJvm;
 class CopiesTest extends OnDevice {
     /** Sizes on both sides of each change of method, and with a short last piece. */
     static final int[] SIZES = {0, 1, 24 << 10, (24 << 10) + 1, (256 << 10) - 1, 256 << 10, 512 << 10, (512 << 10) + 1,
-            1 << 20, (1 << 20) + 3, 1280 << 10, (1280 << 10) + 1, 2 << 20, (2 << 20) + 1, (65 << 20) + 5};
+            1 << 20, (1 << 20) + 3, 1536 << 10, (1536 << 10) + 1, 2 << 20, (2 << 20) + 1, 3 << 20, (3 << 20) + 1,
+            (65 << 20) + 5};
 
     @Test
     void everySizeArrivesWhole() {

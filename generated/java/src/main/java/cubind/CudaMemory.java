@@ -58,12 +58,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(byte[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(byte[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Byte.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -78,12 +80,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(short[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(short[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Short.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -98,12 +102,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(char[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(char[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Character.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -118,12 +124,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(int[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(int[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Integer.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -138,12 +146,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(long[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(long[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Long.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -158,12 +168,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(float[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(float[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Float.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */
@@ -178,12 +190,14 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies an array to the start of this memory. */
     public final void copyFrom(double[] source) {
-        copyFrom(Region.of(source));
+        copyFrom(source, 0, source.length);
     }
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(double[] source, int offset, int length) {
-        copyFrom(Region.of(source, offset, length));
+        if (!ShortUpload.tryCopy(this, source, source.length, Double.BYTES, offset, length)) {
+            copyFrom(Region.of(source, offset, length));
+        }
     }
 
     /** Fills an array from the start of this memory. */

@@ -1,7 +1,8 @@
-// The native methods of cubind.StreamingStores.
+// The native methods of cubind.NativeCopy.
 #include <jni.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -30,13 +31,11 @@ static void stream(char *to, const char *from, size_t size) {
 }
 #define HAS_STREAMING_STORES JNI_TRUE
 #else
-static void stream(char *to, const char *from, size_t size) {
-    for (size_t i = 0; i < size; i++) to[i] = from[i];
-}
+#define stream memcpy
 #define HAS_STREAMING_STORES JNI_FALSE
 #endif
 
-JNIEXPORT jboolean JNICALL Java_cubind_StreamingStores_canStreamInPlace(JNIEnv *env, jclass class, jbyteArray array) {
+JNIEXPORT jboolean JNICALL Java_cubind_NativeCopy_canStreamInPlace(JNIEnv *env, jclass class, jbyteArray array) {
     (void)class;
     // Under -Xcheck:jni the JVM hands out copies without saying so. Two copies cannot share an address.
     void *first = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
@@ -48,11 +47,17 @@ JNIEXPORT jboolean JNICALL Java_cubind_StreamingStores_canStreamInPlace(JNIEnv *
     return HAS_STREAMING_STORES && in_place;
 }
 
-JNIEXPORT void JNICALL Java_cubind_StreamingStores_copy
-  (JNIEnv *env, jclass class, jobject array, jlong offset, jlong address, jlong size) {
+JNIEXPORT void JNICALL Java_cubind_NativeCopy_copy
+  (JNIEnv *env, jclass class, jobject array, jlong offset, jlong address, jlong size, jboolean to_array, jboolean streamed) {
     (void)class;
     char *elements = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
     if (!elements) return;
-    stream((char *)address, elements + offset, (size_t)size);
-    (*env)->ReleasePrimitiveArrayCritical(env, array, elements, JNI_ABORT);
+    char *to = to_array ? elements + offset : (char *)address;
+    const char *from = to_array ? (char *)address : elements + offset;
+    if (streamed) {
+        stream(to, from, (size_t)size);
+    } else {
+        memcpy(to, from, (size_t)size);
+    }
+    (*env)->ReleasePrimitiveArrayCritical(env, array, elements, to_array ? 0 : JNI_ABORT);
 }

@@ -100,8 +100,8 @@ fn launches(row: Row, driver: &str) -> Row {
 
 /// Among them are those at which we or the driver change method, and some just above.
 const COPY_KIBIBYTES: &[usize] = &[
-    4, 16, 24, 28, 64, 68, 96, 128, 252, 256, 512, 516, 1024, 1280, 1284, 1536, 2048, 2052, 4096,
-    16_384, 65_536, 262_144, 1_048_576,
+    4, 16, 24, 28, 64, 68, 96, 128, 252, 256, 512, 516, 1024, 1280, 1536, 1540, 2048, 2052, 3072,
+    3076, 4096, 16_384, 65_536, 262_144, 1_048_576,
 ];
 
 pub fn copy() -> Row {

@@ -71,6 +71,18 @@ class ThreadsTest extends OnDevice {
     }
 
     @Test
+    void uploadsOfOtherThreadsLeaveAPendingOneItsStagingSlot() throws Exception {
+        List<DeviceBuffer> buffers = IntStream.range(0, 4).mapToObj(i -> keep(device.allocate(100_000 + i))).toList();
+        for (DeviceBuffer buffer : buffers) {
+            onThreads(1, index -> buffer.copyFrom(randomBytes((int) buffer.size())));
+        }
+        device.synchronize();
+        for (DeviceBuffer buffer : buffers) {
+            assertArrayEquals(randomBytes((int) buffer.size()), bytes(buffer));
+        }
+    }
+
+    @Test
     void aCopyThatACaptureRefusesLeavesLaterOnesWorking() {
         assumeTrue(Boolean.getBoolean("org.lwjgl.cuda.ptds"), "only a per-thread default stream can be captured");
         for (int size : new int[] {100_000, 1 << 20, 5 << 20}) {

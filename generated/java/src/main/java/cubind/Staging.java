@@ -28,6 +28,8 @@ final class Staging {
     /** Other threads save less where only one at a time may stream. */
     private static final long MAX_LONE_STREAMED_UPLOAD = CriticalRegions.RATIONED ? 3 << 20 : 2 << 20;
     private static final long MIN_SHARED_PIECE = 512 << 10;
+    /** An older JVM copies no piece past the cache, so its pieces had better fit there. */
+    private static final long MAX_SHARED_PIECE = Runtime.version().feature() >= 25 ? Lane.SLOT_SIZE : MIN_SHARED_PIECE;
     private static final long SHARED_PIECES = 16;
     private static final long PAGE = 4 << 10;
     /** One large copy leaves a few for other threads. */
@@ -89,7 +91,7 @@ final class Staging {
     }
 
     private static long sharedPiece(long bytes) {
-        return Math.min(Lane.SLOT_SIZE, Math.max(MIN_SHARED_PIECE, Long.highestOneBit(bytes / SHARED_PIECES)));
+        return Math.min(MAX_SHARED_PIECE, Math.max(MIN_SHARED_PIECE, Long.highestOneBit(bytes / SHARED_PIECES)));
     }
 
     private static long wholePages(long bytes) {

@@ -3,7 +3,14 @@
 #include <jni.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef NO_C_RUNTIME
+// kernel32 exports it, but <windows.h> turns its name into the C run time's memmove.
+__declspec(dllimport) void RtlMoveMemory(void *to, const void *from, size_t size);
+#define memcpy RtlMoveMemory
+#else
 #include <string.h>
+#endif
 
 #ifdef __SSE2__
 #include <emmintrin.h>

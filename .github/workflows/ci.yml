@@ -14,6 +14,9 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The tests compare the output with the released commit.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       # A newer clippy has new lints, so the version moves only on purpose.
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt

@@ -5,7 +5,7 @@
 
   <groupId>cubind</groupId>
   <artifactId>cubind-cuda</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <name>cubind CUDA bindings</name>
   <description>

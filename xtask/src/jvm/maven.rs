@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use xshell::{Cmd, Shell, cmd};
 
+use super::cache;
 use super::jdk::{Jdk, QUICK_START};
 use crate::repo;
 
@@ -17,6 +18,8 @@ pub const OLD_CUDA_MODULE: &str = "org.lwjgl:lwjgl-cuda:3.3.6";
 
 const JSPECIFY: &str = "org.jspecify:jspecify:1.0.0";
 const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy";
+const POM_START: &str = "<project><modelVersion>4.0.0</modelVersion>\
+     <groupId>cubind</groupId><artifactId>fetch</artifactId><version>0</version>";
 
 /// Maven, on the JDK that builds.
 pub fn mvn(sh: &Shell) -> Result<Cmd<'_>> {
@@ -73,11 +76,24 @@ pub fn artifacts(names: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(jars)
 }
 
+/// The jars of the tool `group:artifact:version`, and of all that it needs.
+pub fn tool(name: &str) -> Result<Vec<PathBuf>> {
+    let folder = cache::built(&name.replace(':', "-"), &[], (), |folder| {
+        let tags = ["groupId", "artifactId", "version"].iter().zip(name.split(':'));
+        let item: String = tags.map(|(tag, part)| format!("<{tag}>{part}</{tag}>")).collect();
+        let sh = repo::shell()?;
+        let pom = folder.join("pom.xml");
+        let dependencies = format!("<dependencies><dependency>{item}</dependency></dependencies>");
+        sh.write_file(&pom, format!("{POM_START}{dependencies}</project>"))?;
+        let goal = format!("{COPY_GOAL}-dependencies");
+        Ok(mvn(&sh)?.arg("--file").arg(&pom).arg(goal).quiet().run()?)
+    })?;
+    cache::files(&[folder.join("target/dependency")])
+}
+
 fn copying_pom(items: &str) -> String {
     format!(
-        "<project><modelVersion>4.0.0</modelVersion>\
-         <groupId>cubind</groupId><artifactId>fetch</artifactId><version>0</version>\
-         <build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId>\
+        "{POM_START}<build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId>\
          <version>3.8.1</version><configuration><artifactItems>{items}</artifactItems>\
          </configuration></plugin></plugins></build></project>"
     )

@@ -16,7 +16,7 @@ pub use bindings::{Bindings, Platforms, bindings, bindings_from};
 pub use javac::compile;
 pub use jdk::Jdk;
 pub use junit::{JUNIT, Tests};
-pub use maven::{NEWEST_CORE, OLD_CUDA_MODULE, OLDEST_CORE, artifact, artifacts, core, mvn};
+pub use maven::{NEWEST_CORE, OLD_CUDA_MODULE, OLDEST_CORE, artifact, artifacts, core, mvn, tool};
 pub use runtime::Runtime;
 
 /// Files and folders as one class path or module path.

@@ -1,12 +1,12 @@
 //! Compiles every code sample of the README and the docs, and follows their links.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use regex::Regex;
 
-use super::{Outcome, Suite};
-use crate::{jvm, repo};
+use super::{Outcome, Suite, samples};
+use crate::repo;
 
 pub const SUITES: &[Suite] = &[
     Suite { name: "docs-links", run: links },
@@ -14,65 +14,20 @@ pub const SUITES: &[Suite] = &[
     Suite { name: "docs-java", run: java_samples },
 ];
 
-fn pages() -> Result<Vec<(PathBuf, String)>> {
-    let files = repo::files(&["*.md"])?.into_iter().map(|file| repo::root().join(file));
-    files.map(|file| Ok((file.clone(), std::fs::read_to_string(file)?))).collect()
-}
-
-/// Each block fenced as `language`, under a name that tells its page.
-fn samples(language: &str) -> Result<Vec<(String, String)>> {
-    let fence = Regex::new(&format!(r"(?ms)^```{language}\n(.*?)^```"))?;
-    let mut found = Vec::new();
-    for (file, text) in pages()? {
-        let page = file.strip_prefix(repo::root())?.to_string_lossy().to_lowercase();
-        let page = page.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let blocks = fence.captures_iter(&text).zip(1..);
-        found.extend(
-            blocks.map(|(block, number)| (format!("{page}_{number}"), block[1].to_owned())),
-        );
-    }
-    ensure!(!found.is_empty(), "no page has a {language} sample");
-    Ok(found)
+fn pages() -> Result<Vec<String>> {
+    repo::files(&["*.md"])
 }
 
 fn rust_samples() -> Result<Outcome> {
-    let sh = repo::shell()?;
-    let package = repo::scratch("docs")?.join("rust");
-    sh.remove_path(package.join("src"))?;
-    let samples = samples("rust")?;
-    for (name, code) in &samples {
-        let program = if code.contains("fn main(") {
-            code.clone()
-        } else {
-            format!("fn main() {{\n{code}}}")
-        };
-        sh.write_file(
-            package.join(format!("src/bin/{name}.rs")),
-            format!("#![allow(unused)]\n{program}"),
-        )?;
-    }
-    let manifest = repo::scratch_package(&package, &repo::root().join("generated/rust"), "")?;
-    repo::cargo(&sh, "check", manifest).run()?;
+    let samples = samples::find(repo::root(), &pages()?, "rust")?;
+    samples::compile_rust("docs", &samples)?;
     println!("{} Rust samples compile", samples.len());
     Ok(Outcome::Passed)
 }
 
 fn java_samples() -> Result<Outcome> {
-    let sh = repo::shell()?;
-    let folder = repo::scratch("docs")?.join("java");
-    sh.remove_path(&folder)?;
-    let class = Regex::new(r"class (\w+)")?;
-    let samples = samples("java")?;
-    for (name, code) in &samples {
-        let class =
-            class.captures(code).with_context(|| format!("sample {name} is no whole class"))?;
-        // A package each, since two pages may use one class name.
-        sh.write_file(
-            folder.join(format!("{name}/{}.java", &class[1])),
-            format!("package {name}; {code}"),
-        )?;
-    }
-    jvm::compile("docs", &[folder], &jvm::bindings()?.class_path)?;
+    let samples = samples::find(repo::root(), &pages()?, "java")?;
+    samples::compile_java("docs", &samples)?;
     println!("{} Java samples compile", samples.len());
     Ok(Outcome::Passed)
 }
@@ -80,7 +35,9 @@ fn java_samples() -> Result<Outcome> {
 fn links() -> Result<Outcome> {
     let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)")?;
     let mut broken = Vec::new();
-    for (file, text) in pages()? {
+    for page in pages()? {
+        let file = repo::root().join(page);
+        let text = std::fs::read_to_string(&file)?;
         for found in link.captures_iter(&text) {
             let target =
                 if found[1].is_empty() { file.clone() } else { file.with_file_name(&found[1]) };

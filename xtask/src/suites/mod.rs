@@ -9,9 +9,11 @@ pub mod install;
 mod java;
 mod java_structs;
 pub mod mirror;
+mod release;
 mod replay;
 mod runner;
 mod rust;
+mod samples;
 mod verification;
 
 use anyhow::Result;
@@ -40,6 +42,7 @@ const GROUPS: &[&[Suite]] = &[
     verification::SUITES,
     mirror::SUITES,
     docs::SUITES,
+    release::SUITES,
     replay::SUITES,
     install::SUITES,
     benches::SUITES,

@@ -8,7 +8,7 @@ mod mirror;
 mod parse;
 mod properties;
 mod render_java;
-mod render_java_layer;
+mod render_java_device_objects;
 mod render_java_structs;
 mod render_rust;
 mod semantics;

@@ -28,6 +28,8 @@ enum Command {
     Lint,
     /// Leaves the jar and its run-time dependencies in target/jar
     Jar(chores::jar::Options),
+    /// Prepares what the Maven project in device-objects/ needs; Maven runs it
+    DeviceObjects,
     /// Packs the GPU tests into a folder that runs on a host with no toolchain
     GpuPack(chores::gpu_pack::Options),
     /// Measures the bindings and the generator beside their peers
@@ -41,6 +43,7 @@ fn main() -> ExitCode {
         Command::Test(options) => suites::run(&options),
         Command::Lint => chores::lint::run(),
         Command::Jar(options) => chores::jar::run(&options),
+        Command::DeviceObjects => chores::device_objects::run(),
         Command::GpuPack(options) => chores::gpu_pack::run(&options),
         Command::Bench(options) => chores::bench::run(&options),
         Command::Cubind(arguments) => {

@@ -4,9 +4,9 @@ mod call;
 pub mod callbacks;
 mod catalog;
 mod constants;
+mod device_objects;
 mod functions;
 mod glue;
-mod layer;
 pub mod layout;
 pub mod lwjgl;
 pub mod mirror;
@@ -37,7 +37,8 @@ pub fn render(api: &Api) -> Result<Files> {
         let c = glue.c(api)?.into_iter();
         files.extend(c.map(|(path, text)| (format!("jni/{path}"), format!("{BANNER}{text}"))));
     }
-    java.extend(layer::render(api, &java)?);
+    java.extend(device_objects::render(api, &java)?);
+    files.extend(device_objects::native_methods(&java));
     java.extend(project::module(api, &java)?);
 
     files.extend(sources::place(java));

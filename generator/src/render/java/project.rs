@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 
+use super::device_objects;
 use super::sources::{self, BANNER};
 use crate::error::Result;
 use crate::model::Api;
 use crate::render::{Files, templates};
-
-const LAYER_PACKAGE: &str = "cubind";
 
 #[derive(Serialize)]
 struct View<'a> {
@@ -32,8 +31,8 @@ fn view(api: &Api) -> View<'_> {
 /// The run time, and the module's declaration for the sources in `java`. Keyed from the source root.
 pub fn module(api: &Api, java: &Files) -> Result<Files> {
     let mut view = view(api);
-    if java.contains_key(&sources::path(LAYER_PACKAGE, "package-info")) {
-        view.exports.push(LAYER_PACKAGE);
+    if device_objects::are_in(java) {
+        view.exports.push(device_objects::PACKAGE);
     }
     let module = templates::render("java/module-info.java.tera", &view)?;
     Ok(Files::from([("module-info.java".into(), module)]))
@@ -41,7 +40,7 @@ pub fn module(api: &Api, java: &Files) -> Result<Files> {
 
 /// The loader and the other hand-written classes. Keyed from the source root.
 pub fn run_time(api: &Api) -> Result<Files> {
-    let mut files = sources::hand_written(api, "java/runtime");
+    let mut files = sources::hand_written(api, templates::under("java/runtime"));
     let releases = templates::render("java/Releases.java.tera", &view(api))?;
     files.insert(sources::path("cubind.internal", "Releases"), releases);
     Ok(files)

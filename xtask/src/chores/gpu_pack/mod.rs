@@ -18,7 +18,7 @@ const PACKERS: &[(&str, Packer)] = &[
     ("rust", scenarios::pack_rust),
     ("java", scenarios::pack_java),
     ("examples", examples::pack),
-    ("objects", crate::suites::device_objects::pack),
+    ("device-objects", crate::suites::device_objects::pack),
     ("mirror", crate::suites::mirror::pack),
     ("bench", super::bench::pack),
 ];

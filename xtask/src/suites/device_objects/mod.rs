@@ -1,4 +1,4 @@
-//! Java package `cubind`, on the simulated devices of `tests/java/layer/driver`. The same tests go
+//! The device objects, on the simulated devices of `device-objects/src/test/c`. The same tests go
 //! into the GPU pack.
 
 use std::path::{Path, PathBuf};
@@ -16,9 +16,10 @@ pub const SUITES: &[Suite] = &[
     Suite { name: "device-objects-per-thread", run: with_per_thread_streams },
     Suite { name: "device-objects-old-driver", run: on_the_oldest_driver },
     Suite { name: "device-objects-first-program", run: first_program },
+    Suite { name: "device-objects-maven", run: one_test_by_maven },
 ];
 
-const TESTS: &str = "tests/java/layer/layer";
+const TESTS: &str = "device-objects/src/test/java";
 const FIRST_PROGRAM: &str = "AddArrays";
 const FIRST_PROGRAM_PRINTS: &str = "[11.0, 22.0, 33.0]";
 
@@ -60,30 +61,45 @@ fn first_program() -> Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
+/// As their README tells a developer to.
+fn one_test_by_maven() -> Result<Outcome> {
+    let sh = repo::shell()?;
+    sh.change_dir("device-objects");
+    let report = "target/surefire-reports/deviceobjects.ModulesTest.txt";
+    sh.remove_path(report)?;
+    jvm::mvn(&sh)?.args(["test", "-Dtest=ModulesTest"]).run()?;
+    let report = sh.read_file(report)?;
+    ensure!(report.contains("Failures: 0, Errors: 0, Skipped: 0"), "Maven reports:\n{report}");
+    Ok(Outcome::Passed)
+}
+
 pub fn pack(pack: &mut Pack) -> Result<()> {
     pack.javac("first-program", first_program_source()?)?;
     let run = format!("java -cp \"$JARS:classes/first-program\" {FIRST_PROGRAM}");
-    pack.program("objects/first-program", format!("{run} | grep -Fx '{FIRST_PROGRAM_PRINTS}'"));
+    pack.program(
+        "device-objects/first-program",
+        format!("{run} | grep -Fx '{FIRST_PROGRAM_PRINTS}'"),
+    );
 
     let junit = jvm::artifact(jvm::JUNIT)?;
     let class_path = [jvm::bindings()?.class_path, vec![junit.clone()]].concat();
-    let classes = jvm::compile("gpu-objects", &[TESTS, "tests/java/support"], &class_path)?;
-    pack.file(classes, "classes/objects")?;
+    let classes = jvm::compile("gpu-device-objects", &[TESTS, "tests/java/support"], &class_path)?;
+    pack.file(classes, "classes/device-objects")?;
     pack.file(junit, "classes/junit.jar")?;
-    pack.file("tests/java/layer/run-on-gpu", "bin/java-objects")?;
-    pack.program("objects/all", "bash bin/java-objects");
-    pack.program("objects/per-thread", "bash bin/java-objects per-thread");
+    pack.file("device-objects/src/test/run-on-gpu", "bin/device-objects")?;
+    pack.program("device-objects/all", "bash bin/device-objects");
+    pack.program("device-objects/per-thread", "bash bin/device-objects per-thread");
     Ok(())
 }
 
 fn simulator() -> Recorder {
     let parts = ["devices", "streams", "memory", "kernels", "graphs"];
-    let file = |part| format!("tests/java/layer/driver/{part}.c");
+    let file = |part| format!("device-objects/src/test/c/{part}.c");
     parts.into_iter().map(file).fold(Recorder::default(), Recorder::behaviour)
 }
 
 /// Built once for all suites.
-fn newest_driver() -> Result<&'static Path> {
+pub fn newest_driver() -> Result<&'static Path> {
     static BUILT: OnceLock<PathBuf> = OnceLock::new();
     if let Some(library) = BUILT.get() {
         return Ok(library);

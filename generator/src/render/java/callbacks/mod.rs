@@ -10,7 +10,7 @@ use super::structs::lwjgl::CallbackEntry;
 use super::structs::{is_bound, source, spelling, typedef_chain};
 use crate::error::Result;
 use crate::model::{Api, Origin, Signature, Type, TypeKind};
-use crate::render::Files;
+use crate::render::{Files, templates};
 use view::View;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -109,7 +109,7 @@ impl<'a> Callbacks<'a> {
             ]);
         }
         if !files.is_empty() {
-            files.extend(sources::hand_written(self.api, "java/callbacks"));
+            files.extend(sources::hand_written(self.api, templates::under("java/callbacks")));
         }
         Ok(files)
     }

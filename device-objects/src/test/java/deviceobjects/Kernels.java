@@ -1,4 +1,4 @@
-package layer;
+package deviceobjects;
 
 import cubind.CudaDevice;
 import cubind.CudaFunction;

@@ -1,7 +1,7 @@
-package layer;
+package deviceobjects;
 
-import static layer.Checks.assertContains;
-import static layer.Checks.onVirtualThreads;
+import static deviceobjects.Checks.assertContains;
+import static deviceobjects.Checks.onVirtualThreads;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.cuda.CU.cuDeviceGet;

@@ -17,13 +17,20 @@ public final class ChildJvm {
     public record Result(int status, String out, String err) {}
 
     private final Class<?> main;
-    private final List<String> command = new ArrayList<>(List.of(System.getenv("CUBIND_TEST_JVM").split("\n")));
+    private final List<String> command = new ArrayList<>(thisJvm());
     private final Map<String, String> environment = new HashMap<>(System.getenv());
 
     private ChildJvm(Class<?> main) {
         this.main = main;
         // The JVM would announce these on standard error.
         environment.keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    }
+
+    /** Maven and IDEs do not tell it, and use the class path. */
+    private static List<String> thisJvm() {
+        String told = System.getenv("CUBIND_TEST_JVM");
+        return told != null ? List.of(told.split("\n"))
+                : List.of(System.getProperty("java.home") + "/bin/java", "-cp", System.getProperty("java.class.path"));
     }
 
     public static ChildJvm of(Class<?> main) {

@@ -1,7 +1,7 @@
-package layer;
+package deviceobjects;
 
-import static layer.Checks.onThreads;
-import static layer.Checks.rejects;
+import static deviceobjects.Checks.onThreads;
+import static deviceobjects.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;

@@ -1,8 +1,8 @@
-package layer;
+package deviceobjects;
 
 import static cubind.Cuda.check;
-import static layer.Checks.assertContains;
-import static layer.Checks.await;
+import static deviceobjects.Checks.assertContains;
+import static deviceobjects.Checks.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;

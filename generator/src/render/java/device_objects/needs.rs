@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use crate::render::Files;
 use crate::render::java::sources;
 
-/// The classes and static members of `package` that `layer` imports and `bindings` do not have.
-pub fn missing_imports(package: &str, layer: &Files, bindings: &Files) -> BTreeSet<String> {
+/// The classes and static members of `package` that `users` import and `bindings` do not have.
+pub fn missing_imports(package: &str, users: &Files, bindings: &Files) -> BTreeSet<String> {
     let mut members_by_class = BTreeMap::<_, Vec<_>>::new();
-    for name in layer.values().flat_map(|text| text.lines()).filter_map(|l| imported(package, l)) {
+    for name in users.values().flat_map(|text| text.lines()).filter_map(|l| imported(package, l)) {
         let (class, member) = name.split_once('.').unwrap_or((name, name));
         members_by_class.entry(class).or_default().push(member);
     }

@@ -1,6 +1,6 @@
-package layer;
+package deviceobjects;
 
-import static layer.Checks.rejects;
+import static deviceobjects.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

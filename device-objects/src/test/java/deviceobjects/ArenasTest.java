@@ -1,8 +1,8 @@
-package layer;
+package deviceobjects;
 
-import static layer.Checks.onThreads;
-import static layer.Checks.onVirtualThreads;
-import static layer.Checks.rejects;
+import static deviceobjects.Checks.onThreads;
+import static deviceobjects.Checks.onVirtualThreads;
+import static deviceobjects.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

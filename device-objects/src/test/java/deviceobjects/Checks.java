@@ -1,4 +1,4 @@
-package layer;
+package deviceobjects;
 
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;

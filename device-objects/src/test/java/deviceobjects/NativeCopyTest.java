@@ -1,6 +1,6 @@
-package layer;
+package deviceobjects;
 
-import static layer.OnDevice.randomBytes;
+import static deviceobjects.OnDevice.randomBytes;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;

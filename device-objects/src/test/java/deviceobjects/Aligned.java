@@ -1,4 +1,4 @@
-package layer;
+package deviceobjects;
 
 import static org.lwjgl.system.MemoryUtil.memAddress;
 

@@ -1,8 +1,8 @@
-package layer;
+package deviceobjects;
 
 import static cubind.Cuda.check;
-import static layer.Checks.onThreads;
-import static layer.Checks.rejects;
+import static deviceobjects.Checks.onThreads;
+import static deviceobjects.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;

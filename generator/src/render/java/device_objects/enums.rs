@@ -124,7 +124,7 @@ fn enum_types(api: &Api) -> Result<(String, String)> {
 }
 
 fn class<T: Serialize>(template: &str, view: &ClassView<'_, T>) -> Result<(String, String)> {
-    let text = templates::render(&format!("java/layer/{template}.java.tera"), view)?;
+    let text = templates::render(&format!("java/device-objects/{template}.java.tera"), view)?;
     Ok((sources::path(PACKAGE, view.class), text))
 }
 

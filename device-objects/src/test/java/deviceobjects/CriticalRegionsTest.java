@@ -1,4 +1,4 @@
-package layer;
+package deviceobjects;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;

@@ -1,0 +1,45 @@
+//! The device objects: the classes of `device-objects/`, and lists of names that come from the model.
+
+mod enums;
+mod needs;
+
+use include_dir::{Dir, include_dir};
+
+use super::sources::{self, BANNER};
+use crate::embedded;
+use crate::error::Result;
+use crate::model::Api;
+use crate::render::Files;
+
+pub const PACKAGE: &str = "cubind";
+
+static JAVA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/device-objects/src/main/java");
+static C: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/device-objects/src/main/c");
+
+/// The package's sources, or only a note if `bindings` lack something that they use.
+pub fn render(api: &Api, bindings: &Files) -> Result<Files> {
+    let mut files = sources::hand_written(api, embedded::files(&JAVA));
+    let lists = enums::Lists::built_in()?;
+
+    let mut missing = needs::missing_imports(&api.package.java.package, &files, bindings);
+    missing.extend(lists.missing_types(api));
+    if !missing.is_empty() {
+        let names: String = missing.iter().map(|name| format!("  {name}\n")).collect();
+        let note = format!("Package {PACKAGE} is left out, since the bindings lack:\n{names}");
+        return Ok(Files::from([(format!("{PACKAGE}/LEFT-OUT.txt"), note)]));
+    }
+
+    files.extend(lists.render(api)?);
+    Ok(files)
+}
+
+/// Whether the sources in `java` have them.
+pub fn are_in(java: &Files) -> bool {
+    java.contains_key(&sources::path(PACKAGE, "package-info"))
+}
+
+/// Their C, keyed from the output folder.
+pub fn native_methods(java: &Files) -> Files {
+    let files = embedded::files(&C).into_iter().filter(|_| are_in(java));
+    files.map(|(path, text)| (format!("jni/{path}"), format!("{BANNER}{text}"))).collect()
+}

@@ -11,7 +11,10 @@ use crate::fetch::Cache;
 use crate::mirror::{BANNER, Mirror, Source};
 use crate::model::TypeKind;
 use crate::render::Files;
-use crate::sync::{Ownership, Target};
+use crate::sync::{Ownership, Target, Transaction};
+
+/// As on Linux. More of them in a row are a loop.
+const MOST_LINKS: usize = 40;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("output").multiple(true))]
@@ -57,21 +60,29 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
     let mirror = Mirror::read(&source, &project.manifest, &Cache::for_user()?, &show_progress)?;
     mirror.skipped.iter().chain(&mirror.warnings).for_each(terminal::warning);
 
-    let any_twin = Ownership::Marked { mark: BANNER, sweep: false };
+    let java_place = args.java.as_deref().zip(args.package.as_deref()).map(|(root, package)| {
+        (root, package, package.split('.').fold(root.to_owned(), |folder, part| folder.join(part)))
+    });
+    // Another header's run must not come between reading the package and writing it.
+    let folders =
+        rust_place.iter().map(|(folder, _)| folder).chain(java_place.iter().map(|it| &it.2));
+    let transaction = Transaction::begin(folders.filter(|_| !args.check).map(PathBuf::as_path))?;
+
     let mut places = Vec::new();
     if let Some((folder, name)) = rust_place {
-        places.push((Files::from([(name, mirror.rust()?)]), folder, any_twin));
+        places.push((Files::from([(name, mirror.rust()?)]), Vec::new(), folder));
     }
-    let banner = mirror.java_banner(args.package.as_deref().unwrap_or_default());
-    if let (Some(root), Some(package)) = (&args.java, &args.package) {
-        let folder = package.split('.').fold(root.clone(), |folder, part| folder.join(part));
-        let mut files = mirror.java(package)?;
-        let shared = take_shared(&mut files, &folder, &banner);
-        places.push((files, folder.clone(), Ownership::Marked { mark: &banner, sweep: true }));
-        places.extend((!shared.is_empty()).then_some((shared, folder, any_twin)));
+    if let Some((root, package, folder)) = java_place {
+        let update = mirror.update_package(root, package, &folder)?;
+        update.warnings.iter().for_each(terminal::warning);
+        places.push((update.files, update.left_overs, folder));
     }
     let targets: Vec<_> = (places.iter())
-        .map(|(files, folder, ownership)| Target { files, folder, ownership: *ownership })
+        .map(|(files, left_overs, folder)| Target {
+            files,
+            folder,
+            ownership: Ownership::Marked { mark: BANNER, left_overs },
+        })
         .collect();
 
     if args.check {
@@ -80,7 +91,7 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
     if targets.is_empty() {
         list(&mirror);
     }
-    output::write(&targets)?;
+    output::write(transaction, &targets)?;
     let (types, constants) = (mirror.api.types.len(), mirror.api.constants.len());
     let (types, constants) = (count(types, "type"), count(constants, "constant"));
     terminal::say(format!("Mirrored {types} and {constants}; skipped {}", mirror.skipped.len()));
@@ -88,6 +99,7 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
 }
 
 fn folder_and_name(file: &Path) -> Result<(PathBuf, String)> {
+    let file = &behind_links(file);
     let name = file.file_name().and_then(|name| name.to_str()).filter(|_| !file.is_dir());
     let name = name.ok_or_else(|| {
         Problem::new(format!("--rust needs a file, and {} is none", file.display()))
@@ -97,18 +109,10 @@ fn folder_and_name(file: &Path) -> Result<(PathBuf, String)> {
     Ok((folder.unwrap_or(Path::new(".")).to_owned(), name.to_owned()))
 }
 
-/// Takes out the classes that were first written for another header, such as `float3`. They keep
-/// that header's banner, so that the two do not rewrite each other's files.
-fn take_shared(files: &mut Files, folder: &Path, banner: &str) -> Files {
-    let mut shared = Files::new();
-    files.retain(|path, text| {
-        let found = std::fs::read_to_string(folder.join(path)).unwrap_or_default();
-        let theirs =
-            found.lines().next().filter(|&line| line.starts_with(BANNER) && line != banner);
-        shared.extend(theirs.map(|theirs| (path.clone(), text.replacen(banner, theirs, 1))));
-        theirs.is_none()
-    });
-    shared
+/// The file that a link leads to, whether or not that exists yet.
+fn behind_links(file: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(file.to_owned()), follow).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 fn list(mirror: &Mirror) {

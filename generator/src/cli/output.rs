@@ -6,19 +6,16 @@ use similar::TextDiff;
 
 use super::terminal::{self, GREEN, RED, YELLOW, count, paint};
 use super::{Context, Status};
-use crate::error::{Error, Result};
-use crate::sync::{self, LEDGER, State, Target};
+use crate::error::Result;
+use crate::sync::{self, LEDGER, State, Target, Transaction};
 
 const FILES_WITH_A_DIFF: usize = 10;
 const LINES_OF_A_DIFF: usize = 16;
 const CHARACTERS_OF_A_LINE: usize = 160;
 
 /// Writes each target, and says how many files changed.
-pub fn write(targets: &[Target<'_>]) -> Result<Status> {
-    // The first target checks its own way; the others must not find theirs blocked after that.
-    Error::gather(targets.iter().skip(1).copied().map(sync::check_way_is_clear))?;
-    for &target in targets {
-        let mut differences = sync::write(target)?;
+pub fn write(transaction: Transaction, targets: &[Target<'_>]) -> Result<Status> {
+    for (&target, mut differences) in targets.iter().zip(transaction.write(targets)?) {
         differences.retain(|difference| difference.path != LEDGER);
         let (removed, written): (Vec<_>, Vec<_>) =
             differences.iter().partition(|difference| difference.state == State::LeftOver);

@@ -11,7 +11,7 @@ use crate::fetch::{self, Cache, Inputs, Toolkit};
 use crate::manifest::Manifest;
 use crate::model::Api;
 use crate::render;
-use crate::sync::Target;
+use crate::sync::{Target, Transaction};
 use crate::upgrade::guard;
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
         return output::check(&[target], context);
     }
     guard::check(&out, &files, &project.manifest)?;
-    output::write(&[target])?;
+    output::write(Transaction::begin([target.folder])?, &[target])?;
     summarize(&api);
     warnings::names_that_no_release_has(&project.manifest, &inputs, &api);
     warnings::pointers_without_a_rule(&api);

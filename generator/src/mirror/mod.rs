@@ -1,5 +1,7 @@
 //! `cubind mirror`: Rust and Java twins of the types in a user's own CUDA C++ header.
 
+mod owner;
+mod package;
 mod portability;
 
 use std::collections::BTreeMap;
@@ -34,6 +36,7 @@ pub struct Source {
 pub struct Mirror {
     /// The name of the header's file.
     header: String,
+    path: PathBuf,
     pub api: Api,
     /// Where each of the model's types comes from.
     pub declared: BTreeMap<String, Declared>,
@@ -87,6 +90,7 @@ impl Mirror {
         Ok(Self {
             // Java reads a backslash even in a comment.
             header: name.replace(|c: char| c.is_control() || c == '\\', "_"),
+            path: source.header.clone(),
             api: reading.api,
             declared: reading.declared,
             skipped: reading.skipped,
@@ -108,20 +112,10 @@ impl Mirror {
         Ok(format!("{BANNER} from {}; do not edit.\n\n{items}", self.header))
     }
 
-    /// The classes, by their paths from the folder of `package`.
+    /// The classes, by their paths from the folder of `package`. They have no banner yet.
     pub fn java(&self, package: &str) -> Result<Files> {
-        let folder = format!("{}/", package.replace('.', "/"));
-        let banner = self.java_banner(package);
         let files = render::java::mirror::render(&self.api, &self.header, package)?.into_iter();
-        let place = |(path, text): (String, String)| {
-            (path.strip_prefix(&folder).unwrap_or(&path).to_owned(), format!("{banner}\n{text}"))
-        };
-        Ok(files.map(place).collect())
-    }
-
-    /// The first line of each class, which tells them from those of another header.
-    pub fn java_banner(&self, package: &str) -> String {
-        format!("{BANNER} from {} for {package}; do not edit.", self.header)
+        Ok(files.map(|(path, text)| (within(package, &path), text)).collect())
     }
 }
 
@@ -139,6 +133,11 @@ impl Source {
         });
         Error::gather([header].into_iter().chain(folders).chain(defines)).map(drop)
     }
+}
+
+/// A path from the source root, as one from the folder of `package`.
+fn within(package: &str, path: &str) -> String {
+    path.strip_prefix(&format!("{}/", package.replace('.', "/"))).unwrap_or(path).to_owned()
 }
 
 fn is_toolkit(folder: &Path, source: &Source) -> bool {

@@ -1,15 +1,18 @@
 //! Writes the rendered files, or compares them with what is there.
 
 pub(crate) mod disk;
+mod journal;
 mod ledger;
 mod plan;
 
-use std::fs;
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 
 use disk::OrCannot;
+use journal::Journal;
 pub use ledger::LEDGER;
-pub use plan::{Difference, Ownership, State};
+pub use plan::{Difference, NOT_OUTPUT, Ownership, State};
 
 use crate::error::{Error, Problem, Result};
 use crate::render::Files;
@@ -38,22 +41,53 @@ pub fn check_way_is_clear(target: Target<'_>) -> Result<()> {
 
 /// Makes the folder hold the files, and tells what differed. A file that is right is not touched.
 pub fn write(target: Target<'_>) -> Result<Vec<Difference>> {
-    let folder = target.folder;
-    if !folder.exists() {
-        fs::create_dir_all(folder).or_cannot("create the folder", folder)?;
-    }
-    let _lock = disk::lock(folder);
-    let differences = plan::differences(target)?;
-    refuse_foreign_files(&differences, folder)?;
+    Ok(Transaction::begin([target.folder])?.write(&[target])?.concat())
+}
 
-    let staging = folder.join(STAGING);
-    disk::remove(&staging)?;
-    if !differences.is_empty() {
-        fs::create_dir(&staging).or_cannot("write to", folder)?;
-        let outcome = apply(&differences, folder, &staging);
-        outcome.and(disk::remove(&staging))?;
+/// Keeps other runs out of some folders, which it then changes all or not at all.
+pub struct Transaction {
+    /// The folders that it made, outermost first. They go again if they stay empty.
+    created: Vec<PathBuf>,
+    locks: Vec<File>,
+}
+
+impl Transaction {
+    pub fn begin<'a>(folders: impl IntoIterator<Item = &'a Path>) -> Result<Self> {
+        let mut transaction = Self { created: Vec::new(), locks: Vec::new() };
+        let mut real = BTreeSet::new();
+        for folder in folders {
+            let is_new = |up: &&Path| !up.as_os_str().is_empty() && !up.exists();
+            let new: Vec<_> = folder.ancestors().take_while(is_new).collect();
+            transaction.created.extend(new.iter().rev().map(PathBuf::from));
+            if !new.is_empty() {
+                fs::create_dir_all(folder).or_cannot("create the folder", folder)?;
+            }
+            real.insert(fs::canonicalize(folder).or_cannot("read", folder)?);
+        }
+        // Each once, and in an order that every run agrees on.
+        transaction.locks.extend(real.iter().filter_map(|folder| disk::lock(folder)));
+        Ok(transaction)
     }
-    Ok(differences)
+
+    /// Tells what differed, for each target.
+    pub fn write(self, targets: &[Target<'_>]) -> Result<Vec<Vec<Difference>>> {
+        let plans = Error::gather(targets.iter().map(|&target| {
+            let differences = plan::differences(target)?;
+            refuse_foreign_files(&differences, target.folder).map(|()| differences)
+        }))?;
+        let clean = || targets.iter().try_for_each(|it| disk::remove(&it.folder.join(STAGING)));
+        clean()?;
+        let mut journal = Journal::default();
+        let staged = targets.iter().zip(&plans).try_for_each(|(&it, plan)| journal.stage(it, plan));
+        staged.and_then(|()| journal.commit()).and(clean())?;
+        Ok(plans)
+    }
+}
+
+impl Drop for Transaction {
+    fn drop(&mut self) {
+        self.created.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
+    }
 }
 
 fn refuse_foreign_files(differences: &[Difference], folder: &Path) -> Result<()> {
@@ -64,38 +98,4 @@ fn refuse_foreign_files(differences: &[Difference], folder: &Path) -> Result<()>
             .help("move or delete it, or choose another place for the output; nothing was changed")
     };
     Error::check(foreign.map(refuse).collect())
-}
-
-/// Writes all new contents first, so that a full disk changes nothing, and then only renames and
-/// removes. After a kill between any two steps, each file is whole and each is in the ledger.
-fn apply(differences: &[Difference], folder: &Path, staging: &Path) -> Result<()> {
-    let (ledgers, others): (Vec<_>, Vec<_>) = differences.iter().partition(|d| d.path == LEDGER);
-    let mut moves = Vec::new();
-    for (number, difference) in ledgers.iter().chain(&others).enumerate() {
-        if let State::Missing { wanted } | State::Changed { wanted, .. } = &difference.state {
-            let (staged, path) = (staging.join(number.to_string()), folder.join(&difference.path));
-            fs::write(&staged, wanted).or_cannot("write", &path)?;
-            moves.push((staged, path));
-        }
-    }
-    // Left-overs go while the old ledger still lists them; new files come once the new one does.
-    for left_over in others.iter().filter(|difference| difference.state == State::LeftOver) {
-        remove_with_emptied_folders(folder, Path::new(&left_over.path))?;
-    }
-    for (staged, path) in moves {
-        disk::create_parent(&path)?;
-        fs::rename(staged, &path).or_cannot("write", &path)?;
-    }
-    Ok(())
-}
-
-fn remove_with_emptied_folders(root: &Path, file: &Path) -> Result<()> {
-    let path = root.join(file);
-    fs::remove_file(&path).or_cannot("remove", &path)?;
-    for folder in file.ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty()) {
-        if fs::remove_dir(root.join(folder)).is_err() {
-            break;
-        }
-    }
-    Ok(())
 }

@@ -9,7 +9,7 @@ use super::{LEDGER, STAGING, Target, ledger};
 use crate::error::{Problem, Result};
 
 /// Names of what building or versioning the output leaves in it, which are never left-overs.
-const NOT_OUTPUT: [&str; 4] = ["target", "Cargo.lock", ".git", STAGING];
+pub const NOT_OUTPUT: [&str; 4] = ["target", "Cargo.lock", ".git", STAGING];
 
 /// Which files in a folder cubind may replace or remove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +18,8 @@ pub enum Ownership<'a> {
     Listed,
     /// Those, and everything else but build products.
     Whole,
-    /// Those that hold `mark`; no ledger is kept. With `sweep`, other such files anywhere below
-    /// the folder are left-overs.
-    Marked { mark: &'a str, sweep: bool },
+    /// Those that hold `mark`, and the `left_overs`; no ledger is kept.
+    Marked { mark: &'a str, left_overs: &'a [String] },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,8 +98,8 @@ fn owned_files(folder: &Path, ownership: Ownership<'_>) -> Result<BTreeSet<Strin
     if !folder.is_dir() {
         return Ok(BTreeSet::new());
     }
-    if let Ownership::Marked { mark, sweep } = ownership {
-        return if sweep { marked_files(folder, mark) } else { Ok(BTreeSet::new()) };
+    if let Ownership::Marked { left_overs, .. } = ownership {
+        return Ok(left_overs.iter().cloned().collect());
     }
     let kind = |path: &str| fs::symlink_metadata(folder.join(path)).map(|found| found.file_type());
     let mut owned = ledger::read(folder);
@@ -110,19 +109,6 @@ fn owned_files(folder: &Path, ownership: Ownership<'_>) -> Result<BTreeSet<Strin
         owned.extend(disk::walk(folder, &NOT_OUTPUT).or_cannot("read", folder)?);
     }
     Ok(owned)
-}
-
-fn marked_files(folder: &Path, mark: &str) -> Result<BTreeSet<String>> {
-    let is_marked = |path: &String| {
-        let file = folder.join(path);
-        file.symlink_metadata().is_ok_and(|found| found.is_file())
-            && fs::read_to_string(file).is_ok_and(|text| text.contains(mark))
-    };
-    Ok(disk::walk(folder, &NOT_OUTPUT)
-        .or_cannot("read", folder)?
-        .into_iter()
-        .filter(is_marked)
-        .collect())
 }
 
 /// What keeps the missing file at `path` from being written, even once the left-overs are gone.

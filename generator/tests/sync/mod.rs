@@ -12,7 +12,7 @@ use cubind::sync::{self, Difference, LEDGER, Ownership, State, Target};
 use helpers::{assert_mentions, contents, put};
 use tempfile::TempDir;
 
-const MARKED: Ownership = Ownership::Marked { mark: "// ours", sweep: true };
+const MARKED: Ownership = Ownership::Marked { mark: "// ours", left_overs: &[] };
 
 type Texts<'a> = &'a [(&'a str, &'a str)];
 
@@ -188,17 +188,14 @@ fn our_own_files_below_a_folder_named_target_are_left_overs() {
 fn marked_files_are_ours_and_need_no_ledger() {
     let mut out = Out::new(MARKED);
     put(&out.path("Main.java"), "mine");
-    put(&out.path("target/A.java"), "// ours, copied by a build");
     out.write(&[("A.java", "// ours 1"), ("In/B.java", "// ours")]).unwrap();
     assert!(!out.path(LEDGER).exists());
 
     let wanted = [("A.java", "// ours 2"), ("Main.java", "// ours")];
-    assert_eq!(
-        out.compare(&wanted),
-        ["changed A.java", "left-over In/B.java", "foreign Main.java"]
-    );
-    out.ownership = Ownership::Marked { mark: "// ours", sweep: false };
-    assert_eq!(out.compare(&wanted[..1]), ["changed A.java"]);
+    assert_eq!(out.compare(&wanted), ["changed A.java", "foreign Main.java"]);
+    out.ownership =
+        Ownership::Marked { mark: "// ours", left_overs: vec!["In/B.java".into()].leak() };
+    assert_eq!(out.compare(&wanted[..1]), ["changed A.java", "left-over In/B.java"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Decides whether `CHANGELOG.md` answers for a break.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 
 use crate::repo;
@@ -17,13 +19,13 @@ pub struct Break {
 
 pub fn require_upgrade_steps(breaks: &[Break]) -> Result<Outcome> {
     let changelog = repo::shell()?.read_file("CHANGELOG.md")?.replace("\r\n", "\n");
-    let open: Vec<_> = (breaks.iter().filter(|found| !has_step(&changelog, &found.name)))
+    let open: BTreeSet<_> = (breaks.iter().filter(|found| !has_step(&changelog, &found.name)))
         .map(|found| format!("`{}`: {}", found.name, found.evidence))
         .collect();
     ensure!(
         open.is_empty(),
         "undo these breaks, or name each under \"Upgrade steps\" in CHANGELOG.md:\n{}",
-        open.join("\n")
+        Vec::from_iter(open).join("\n")
     );
     println!("{} breaks, each with its upgrade step", breaks.len());
     Ok(Outcome::Passed)

@@ -4,14 +4,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef NO_C_RUNTIME
-// kernel32 exports it, but <windows.h> turns its name into the C run time's memmove.
-__declspec(dllimport) void RtlMoveMemory(void *to, const void *from, size_t size);
-#define memcpy RtlMoveMemory
-#else
-#include <string.h>
-#endif
-
 #ifdef __SSE2__
 #include <emmintrin.h>
 
@@ -39,7 +31,8 @@ static void stream(char *to, const char *from, size_t size) {
 }
 #define HAS_STREAMING_STORES JNI_TRUE
 #else
-#define stream memcpy
+// It is never called.
+static void stream(char *to, const char *from, size_t size) { (void)to, (void)from, (void)size; }
 #define HAS_STREAMING_STORES JNI_FALSE
 #endif
 
@@ -55,17 +48,11 @@ JNIEXPORT jboolean JNICALL Java_cubind_NativeCopy_canStreamInPlace(JNIEnv *env, 
     return HAS_STREAMING_STORES && in_place;
 }
 
-JNIEXPORT void JNICALL Java_cubind_NativeCopy_copy
-  (JNIEnv *env, jclass class, jobject array, jlong offset, jlong address, jlong size, jboolean to_array, jboolean streamed) {
+JNIEXPORT void JNICALL Java_cubind_NativeCopy_stream
+  (JNIEnv *env, jclass class, jobject array, jlong offset, jlong address, jlong size) {
     (void)class;
     char *elements = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
     if (!elements) return;
-    char *to = to_array ? elements + offset : (char *)address;
-    const char *from = to_array ? (char *)address : elements + offset;
-    if (streamed) {
-        stream(to, from, (size_t)size);
-    } else {
-        memcpy(to, from, (size_t)size);
-    }
-    (*env)->ReleasePrimitiveArrayCritical(env, array, elements, to_array ? 0 : JNI_ABORT);
+    stream((char *)address, elements + offset, (size_t)size);
+    (*env)->ReleasePrimitiveArrayCritical(env, array, elements, JNI_ABORT);
 }

@@ -3230,8 +3230,8 @@ pub unsafe fn cuStreamGetCtx(hStream: CUstream, pctx: *mut CUcontext) -> CUresul
 ///
 /// The C function's contract applies.
 ///
-/// - It writes one element at `pCtx`.
-/// - It writes one element at `pGreenCtx`.
+/// - It writes one element at `pCtx`, which may be null.
+/// - It writes one element at `pGreenCtx`, which may be null.
 #[doc(alias = "cuStreamGetCtx_v2_ptsz")]
 #[inline]
 pub unsafe fn cuStreamGetCtx_v2(

@@ -4,6 +4,7 @@ mod c_syntax;
 mod function;
 mod pointer;
 mod release;
+mod room;
 mod settings;
 mod types;
 
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 pub use function::{EntryPoint, Function, FunctionType, PerThread, PlainName};
 pub use pointer::{Direction, Extent, PointerUse};
 pub use release::{ByMajor, Lifespan, Version};
+pub use room::{Amount, Formula, Room};
 pub use settings::{Header, JavaSettings, Library, Package};
 pub use types::{
     BitRange, Enum, Field, FieldRole, Parameter, Record, RecordKind, Scalar, Signature, Type,

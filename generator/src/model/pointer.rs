@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use super::Room;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct PointerUse {
     pub direction: Direction,
@@ -15,6 +17,7 @@ pub struct PointerUse {
     /// For a pointer to pointers, what lies behind each of those, where that is known: strings are
     /// [`Extent::Terminated`], and an array that the library hands out has its count.
     pub inner: Option<Extent>,
+    pub room: Option<Room>,
 }
 
 /// Seen from the function that is called, which for a callback is the user's.
@@ -53,7 +56,7 @@ pub enum Extent {
 impl PointerUse {
     /// Neither nullable nor retained.
     pub fn new(direction: Direction, extent: Extent) -> Self {
-        Self { direction, nullable: false, extent, retained: false, inner: None }
+        Self { direction, nullable: false, extent, retained: false, inner: None, room: None }
     }
 }
 

@@ -78,9 +78,14 @@ fn function_lines(function: &Function, lines: &mut Vec<String>) {
         history(origin)
     ));
     let pointers = signature.parameters.iter().filter_map(|p| Some((&p.name, p.pointer.as_ref()?)));
-    lines.extend(
-        pointers.map(|(parameter, pointer)| format!("{name}.{parameter} pointer: {pointer}")),
-    );
+    for (parameter, pointer) in pointers {
+        lines.push(format!("{name}.{parameter} pointer: {pointer}"));
+        lines.extend(room_line(name, parameter, pointer));
+    }
+}
+
+fn room_line(item: &str, member: &str, pointer: &PointerUse) -> Option<String> {
+    Some(format!("{item}.{member} room: {}", pointer.room.as_ref()?))
 }
 
 fn type_lines(api: &Api, named: &TypeDef, lines: &mut Vec<String>) {
@@ -92,6 +97,11 @@ fn type_lines(api: &Api, named: &TypeDef, lines: &mut Vec<String>) {
             let moved = record.fields.iter().filter_map(|field| moved_field(api, field));
             let fields = record.fields.iter().cloned().chain(moved);
             lines.extend(fields.map(|field| field_line(&named.name, &field)));
+            let rooms = record
+                .fields
+                .iter()
+                .filter_map(|field| room_line(&named.name, &field.name, field.pointer.as_ref()?));
+            lines.extend(rooms);
             let kind = if record.kind == RecordKind::Union { "union" } else { "struct" };
             let zeroed = if record.zeroed { ", unused bytes zero" } else { "" };
             format!("{kind}: size {}, alignment {}{zeroed}", record.size, record.align)

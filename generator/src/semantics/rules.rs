@@ -7,12 +7,12 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::sites::Site;
+use super::sites::{Member, Site};
 use super::{is_data_pointer, pointee};
 use crate::embedded;
 use crate::error::{Error, Location, Problem, Result, closest};
 use crate::manifest::{Manifest, read_toml};
-use crate::model::{Api, Direction, Extent, PointerUse};
+use crate::model::{Api, Direction, Extent, PointerUse, Room, TypeKind};
 
 const FORMAT: u32 = 1;
 
@@ -47,6 +47,7 @@ struct Description {
     direction: Direction,
     extent: Extent,
     inner: Option<Extent>,
+    room: Option<Room>,
     #[serde(default)]
     nullable: bool,
     #[serde(default)]
@@ -221,7 +222,7 @@ impl Rule {
 
     /// What the rule says of `site`, unless the declaration contradicts it.
     pub fn fit(&self, api: &Api, site: &Site) -> Result<PointerUse, Problem> {
-        let Description { direction, extent, inner, nullable, retained, .. } =
+        let Description { direction, extent, inner, mut room, nullable, retained, .. } =
             self.description.clone();
         let misfit = |what: String| {
             Problem::new(format!("`{}` of `{}` {what}", site.path, site.item()))
@@ -239,14 +240,38 @@ impl Rule {
             let counts = site.siblings().filter(|sibling| sibling.integer(api).is_some());
             counts.map(|sibling| sibling.name)
         };
-        for count in inner.iter().chain([&extent]).filter_map(Extent::count) {
+        let numbers = room.iter().filter_map(Room::amount).flat_map(|amount| amount.names());
+        let is_enum = |name: &&str| {
+            let kind = |sibling: &Member<'_>| api.definition(sibling.ty).map(|it| it.kind.clone());
+            site.siblings()
+                .any(|it| it.name == *name && matches!(kind(it), Some(TypeKind::Enum(_))))
+        };
+        let numbers = numbers.filter(|name| !is_enum(name));
+        for count in inner.iter().chain([&extent]).filter_map(Extent::count).chain(numbers) {
             if !counts().any(|name| name == count) {
                 let help = suggest(count, counts())
                     .unwrap_or("name one that is, or write `extent = \"unchecked\"`".into());
                 return Err(misfit(format!("has no integer `{count}` beside it")).help(help));
             }
         }
-        Ok(PointerUse { direction, nullable, extent, retained, inner })
+        match &mut room {
+            Some(Room::ToldBy(function)) if !api.functions.contains_key(function) => {
+                return Err(misfit(format!("asks `{function}`, which is no function")));
+            }
+            Some(Room::Spare(_)) if extent.count().is_none() => {
+                let help = "write `extent = \"bytes(COUNT)\"`, or `room.least`";
+                return Err(misfit("has no count to leave room in".into()).help(help));
+            }
+            // The pinned releases may be older than some of the constants.
+            Some(Room::Least(amount) | Room::Spare(amount)) => {
+                amount.cases.retain(|_, constants| {
+                    constants.retain(|name| api.constants.contains_key(name));
+                    !constants.is_empty()
+                })
+            }
+            _ => {}
+        }
+        Ok(PointerUse { direction, nullable, extent, retained, inner, room })
     }
 }
 

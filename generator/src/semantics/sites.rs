@@ -79,6 +79,8 @@ impl<'a> Site<'a> {
                 self.members[index].name.clone_into(count);
             }
         }
+        let is_known = |name: &str| self.members.iter().any(|member| member.name == name);
+        decision.room.take_if(|room| room.amount().is_some_and(|it| !it.names().all(is_known)));
         decision
     }
 }

@@ -40,6 +40,33 @@ fn every_entry_about_lwjgl_matches_something() {
 }
 
 #[test]
+fn every_lambda_is_lent_its_function_and_every_capture_is_noted() {
+    let source = class(&REAL_API, "CU") + &class(&REAL_API, "NVRTC");
+    let (mut lent, mut captures) = (0, 0);
+    for method in source.split("    public static int ").skip(1) {
+        let method = method.split("\n    }\n").next().unwrap();
+        let (head, body) = method.split_once(") {\n").unwrap();
+        let takes_callback = head
+            .split([' ', '\n'])
+            .any(|word| word.starts_with(['C', 'N']) && word.ends_with('I') && !word.contains('_'));
+        if takes_callback {
+            assert!(body.contains("LENDER.lend("), "lifetimes.toml lacks {head}");
+            lent += 1;
+        }
+        if head.contains("cuStreamBegin") && head.contains("apture") && body.contains("GLUE.") {
+            let is_noted = body.contains("Captures.begin(hStream");
+            assert!(is_noted || head.contains("Cig"), "lifetimes.toml lacks {head}");
+            captures += 1;
+        }
+    }
+    assert!(lent >= 12 && captures >= 4, "{lent} and {captures}");
+    assert_eq!(
+        source.matches("Loan.unregistered(").count(),
+        source.matches(".untilUnregistered(").count()
+    );
+}
+
+#[test]
 fn the_package_is_a_setting_and_the_properties_are_not() {
     let mut api = support::api("CUresult cuInit(unsigned flags);");
     api.package.java.package = "my_app.gpu".into();

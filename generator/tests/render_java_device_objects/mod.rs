@@ -1,4 +1,4 @@
-//! Package `cubind`: when it is left out, and the lists that come from the model.
+//! The device objects: when they are left out, and the lists that come from the model.
 
 use cubind::model::{Api, Type, TypeKind};
 use cubind::render::{Files, java};

@@ -141,6 +141,13 @@ fn a_rule_that_contradicts_the_declaration_is_an_error() {
     assert_error(&with(&reads("elements(values)")), &["no integer `values`"]);
     assert_error(&with("direction = \"out\", extent = \"one\""), &["points to const"]);
     assert_error(&with(&(reads("one") + ", inner = \"one\"")), &["remove `inner`"]);
+    let room = |room: &str| with(&format!("{}, room.{room}", reads("unchecked")));
+    assert_error(&room("least.usually = '2 * cuont'"), &["did you mean `count`?"]);
+    assert_error(&room("told_by = 'cuNone'"), &["`cuNone`, which is no function"]);
+    assert_error(&room("spare.usually = '1'"), &["no count to leave room in"]);
+    for formula in ["", "1 +", "(1", "1)", "1 2", "count; exit()", "9999999999"] {
+        assert_error(&room(&format!("least.usually = '{formula}'")), &["is not a formula"]);
+    }
 }
 
 #[test]

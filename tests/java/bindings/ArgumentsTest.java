@@ -61,6 +61,55 @@ class ArgumentsTest {
     }
 
     @Test
+    void anAttributeDecidesHowLargeItsBufferMustBe() {
+        IntBuffer one = createIntBuffer(1);
+        assertRefused("data has 4 bytes remaining, and needs at least 8",
+                () -> cuPointerGetAttribute(one, CU_POINTER_ATTRIBUTE_RANGE_SIZE, 1));
+        assertRefused("data has 8 bytes", () -> cuPointerGetAttribute(out, CU_POINTER_ATTRIBUTE_P2P_TOKENS, 1));
+        assertRefused("value has 4 bytes", () -> cuMemPoolGetAttribute(1, CU_MEMPOOL_ATTR_USED_MEM_HIGH, one));
+        assertRefused("value has 4 bytes", () -> cuMemPoolSetAttribute(1, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, one));
+        assertRefused("value has 7 bytes", () -> cuDeviceGetGraphMemAttribute(0, 0, createByteBuffer(7)));
+        assertRefused("shareableHandle has 8 bytes", () -> cuMemExportToShareableHandle(out, 1, CU_MEM_HANDLE_TYPE_FABRIC, 0));
+        assertRefused("value has 1023 bytes",
+                () -> cuCoredumpGetAttributeGlobal(CU_COREDUMP_PIPE, createByteBuffer(1023), out.put(0, 16)));
+        assertRefused("name has 0 bytes", () -> cuDeviceGetName(createByteBuffer(0), 0));
+        assertRefused("location_out has 2 elements", () -> cuMemGetLocationInfo(1, 9, 4, 0, CUmemLocation.create(2)));
+        assertEquals(CUDA_SUCCESS, cuPointerGetAttribute(one, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 1));
+        assertEquals(CUDA_SUCCESS, cuMemPoolGetAttribute(1, CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC, one));
+        assertEquals(CUDA_SUCCESS, cuMemGetLocationInfo(1, 8, 4, 0, CUmemLocation.create(2)));
+    }
+
+    @Test
+    void aDriverThatOverrunsItsCapacityIsToldOfLess() {
+        ByteBuffer buffer = createByteBuffer(100);
+        cuCoredumpGetAttribute(CU_COREDUMP_FILE, buffer, out.put(0, 100));
+        assertEquals(99, out.get(0));
+        cuCoredumpGetAttribute(CU_COREDUMP_LIGHTWEIGHT, buffer.limit(1), out.put(0, 1));
+        assertEquals(1, out.get(0));
+        cuLogsDumpToMemory(null, buffer.clear(), out.put(0, 100), 0);
+        assertTrue(out.get(0) <= 93 && out.get(0) > 50);
+    }
+
+    @Test
+    void aPitchedCopyMustFitTheBufferThatItsStructWasGiven() {
+        CUDA_MEMCPY2D flat = CUDA_MEMCPY2D.create().dstMemoryType(CU_MEMORYTYPE_HOST).dstHost(createByteBuffer(36))
+                .dstPitch(10).dstXInBytes(2).dstY(1).WidthInBytes(4).Height(3);
+        assertEquals(CUDA_SUCCESS, cuMemcpy2D(flat));
+        assertRefused("dstHost has 36 bytes, and needs at least 37", () -> cuMemcpy2D(flat.WidthInBytes(5)));
+        assertEquals(CUDA_SUCCESS, cuMemcpy2D(flat.dstMemoryType(CU_MEMORYTYPE_DEVICE)));
+        CUDA_MEMCPY3D deep = CUDA_MEMCPY3D.create().srcMemoryType(CU_MEMORYTYPE_HOST).srcHost(createByteBuffer(23))
+                .srcPitch(4).srcHeight(3).WidthInBytes(4).Height(3).Depth(2);
+        assertRefused("srcHost has 23 bytes, and needs at least 24", () -> cuMemcpy3DAsync(deep, 0));
+    }
+
+    @Test
+    void optionalOutputsMayBeNull() {
+        assertEquals(CUDA_SUCCESS, cuCtxPopCurrent(null) | cuMemGetInfo(null, out) | cuMemGetInfo(out, null)
+                | cuStreamGetCtx_v2(1, null, null) | cuGraphExecUpdate(1, 2, null, createIntBuffer(1)));
+        assertEquals(NULL, lastArguments().get(2));
+    }
+
+    @Test
     void nullIsRefusedByName() {
         assertRefused(NullPointerException.class, "dptr", () -> cuMemAlloc(null, 1));
         assertRefused(NullPointerException.class, "pCopy", () -> cuMemcpy2D(null));

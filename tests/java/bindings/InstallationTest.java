@@ -7,6 +7,8 @@ import static org.lwjgl.cuda.CU.*;
 import cubind.Cuda;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,14 +45,30 @@ class InstallationTest {
         assertEquals(CUDA_SUCCESS, cuInit(0));
     }
 
+    static void beginWithACheckedCall() {
+        assertEquals(CUDA_SUCCESS, cuDriverGetVersion(ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).asIntBuffer()));
+    }
+
+    static void beginWithARawCall() {
+        initialize();
+        call();
+    }
+
+    static void beginWithTheDeviceObjects() {
+        Cuda.isAvailable();
+        call();
+    }
+
+    /** So LWJGL's core has not used its own folder there, for which JVMs race and which anyone can make. */
     @Test
-    @Tag("once")
     void severalJvmsStartOnAnEmptyFolderAndLeaveNothing() throws IOException {
-        Runnable start = () -> quietly(working().option("-Djava.io.tmpdir=" + folder), InstallationTest.class, "initialize");
-        var jvms = Stream.generate(() -> CompletableFuture.runAsync(start, task -> new Thread(task).start()));
-        jvms.limit(4).toList().forEach(CompletableFuture::join);
+        Stream.of("beginWithACheckedCall", "beginWithARawCall", "beginWithTheDeviceObjects")
+                .map(method -> CompletableFuture.runAsync(
+                        () -> quietly(working().option("-Djava.io.tmpdir=" + folder), InstallationTest.class, method),
+                        task -> new Thread(task).start()))
+                .toList().forEach(CompletableFuture::join);
         try (Stream<Path> left = Files.list(folder)) {
-            assertEquals(List.of(), left.filter(file -> file.getFileName().toString().contains("cubind")).toList());
+            assertEquals(List.of(), left.toList());
         }
     }
 

@@ -31,6 +31,8 @@ class NvrtcTest {
         assertEquals(NVRTC_SUCCESS, nvrtcCompileProgram(program.get(0), null));
         assertEquals(NVRTC_SUCCESS, nvrtcGetPTXSize(program.get(0), size));
         ByteBuffer ptx = createByteBuffer((int) size.get(0));
+        assertThrows(IllegalArgumentException.class, () -> nvrtcGetPTX(program.get(0), ptx.slice(1, ptx.capacity() - 1)));
+        assertThrows(IllegalArgumentException.class, () -> nvrtcGetSupportedArchs(createIntBuffer(1)));
         assertEquals(NVRTC_SUCCESS, nvrtcGetPTX(program.get(0), ptx));
         assertContains(memASCII(ptx), ".entry kernel");
         assertEquals(NVRTC_SUCCESS, nvrtcDestroyProgram(program));

@@ -68,6 +68,7 @@ CUresult on_cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdev
     switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_WARP_SIZE: *value = 32; break;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = 9; break;
+    case CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM: *value = !getenv("FAKE_LIKE_WINDOWS"); break;
     /* No NVRTC knows the second device. */
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = 7 * device; break;
     default: *value = 1000 + attribute;
@@ -116,7 +117,8 @@ CUresult on_cuCtxPushCurrent_v2(CUcontext context) {
 
 CUresult on_cuCtxPopCurrent_v2(CUcontext *context) {
     REQUIRE(depth > 0);
-    *context = stack[--depth];
+    depth--;
+    if (context) *context = stack[depth];
     return CUDA_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
  *
  * Work in a stream runs as late as CUDA's rules allow, when something waits for it, so a missing wait
  * shows as wrong data every time. A call that a real driver would not survive counts as a violation.
+ * A call that CUDA forbids during a capture fails and ruins that, by the rules of its capture mode.
  * One lock guards everything, and is let go only while a callback runs or a call blocks.
  */
 #pragma once
@@ -39,6 +40,9 @@ CUresult fake_violation(const char *function, const char *condition);
 #define REQUIRE(condition) \
     if (!(condition)) return fake_violation(__func__, #condition)
 
+#define TRY(call) \
+    for (CUresult failure = (call); failure;) return failure
+
 /* Holds the lock until the function returns. */
 #define LOCK __attribute__((cleanup(fake_unlock))) int locked = fake_lock()
 
@@ -58,8 +62,25 @@ CUresult fake_enqueue(CUstream stream, struct work work);
 CUresult fake_finish(CUstream stream);
 void fake_finish_all(void);
 
-/* Where a stream's work goes instead while it is being captured. */
-CUgraph *fake_capture(CUstream stream);
+/* The stream itself, for any of the handles of a default one. */
+CUstream fake_resolve(CUstream stream);
+bool fake_is_legacy(CUstream stream);
+bool fake_is_blocking(CUstream stream);
+/* Whether it has no work of its own, and is not being captured. */
+bool fake_is_idle(CUstream stream);
+
+/* Where a stream's work goes instead while it is being captured, or NULL. */
+CUgraph fake_capturing(CUstream stream);
+/* With no place for the graph, it is destroyed. */
+CUresult fake_end_capture(CUstream stream, CUgraph *graph);
+
+/* Each of these ruins the captures that forbid it, and fails if there is one. */
+CUresult fake_unsafe_call(void);
+CUresult fake_use_legacy_stream(void);
+/* NULL stands for all streams of the context. */
+CUresult fake_wait_for_captured(CUstream stream);
+
+void fake_release_graph(CUgraph graph);
 void fake_add_node(CUgraph graph, struct work work);
 
 /* The work of a launch, with a copy of its arguments that lasts until this thread's next one. */

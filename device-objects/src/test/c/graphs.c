@@ -1,7 +1,7 @@
 /* Graphs as lists of work. An instance is another reference to its graph. */
-#include "fake.h"
+#include <pthread.h>
 
-#define MAX_NODES 8
+#include "fake.h"
 
 struct CUuserObject_st {
     CUhostFn destroy;
@@ -10,16 +10,37 @@ struct CUuserObject_st {
 };
 
 struct CUgraph_st {
-    struct work nodes[MAX_NODES];
-    int count;
-    int references;
-    CUuserObject object;
+    struct work *nodes;
+    CUuserObject *objects;
+    int count, object_count, references;
 };
 
 void fake_add_node(CUgraph graph, struct work work) {
-    if (graph->count == MAX_NODES) abort();
     work.data = memcpy(malloc(work.size), work.data, work.size);
+    graph->nodes = realloc(graph->nodes, (graph->count + 1) * sizeof work);
     graph->nodes[graph->count++] = work;
+}
+
+static void *destroy_object(void *data) {
+    CUuserObject object = data;
+    fake_in_callback = true;
+    object->destroy(object->data);
+    free(object);
+    return NULL;
+}
+
+/* As in the real driver, a destructor runs on a thread of its own. */
+static void release_object(CUuserObject object, unsigned count) {
+    pthread_t thread;
+    object->references -= count;
+    if (object->references == 0 && (pthread_create(&thread, NULL, destroy_object, object) || pthread_detach(thread))) abort();
+}
+
+void fake_release_graph(CUgraph graph) {
+    if (--graph->references > 0) return;
+    /* Its launches may not have run yet. */
+    fake_finish_all();
+    for (int i = 0; i < graph->object_count; i++) release_object(graph->objects[i], 1);
 }
 
 CUresult on_cuGraphCreate(CUgraph *graph, unsigned flags) {
@@ -39,28 +60,6 @@ CUresult on_cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraph
     return result;
 }
 
-CUresult on_cuStreamBeginCapture_v2(CUstream stream, CUstreamCaptureMode mode) {
-    ENTER;
-    (void)mode;
-    return on_cuGraphCreate(fake_capture(stream), 0);
-}
-
-CUresult on_cuStreamGetCaptureInfo_v2(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id, CUgraph *graph,
-                                      const CUgraphNode **dependencies, size_t *count) {
-    ENTER;
-    REQUIRE(!id && !dependencies && !count);
-    *graph = *fake_capture(stream);
-    *status = *graph ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
-    return CUDA_SUCCESS;
-}
-
-CUresult on_cuStreamEndCapture(CUstream stream, CUgraph *graph) {
-    ENTER;
-    *graph = *fake_capture(stream);
-    *fake_capture(stream) = NULL;
-    return CUDA_SUCCESS;
-}
-
 CUresult on_cuGraphInstantiateWithFlags(CUgraphExec *instance, CUgraph graph, unsigned long long flags) {
     REQUIRE(flags == 0);
     graph->references++;
@@ -77,7 +76,9 @@ CUresult on_cuGraphLaunch(CUgraphExec instance, CUstream stream) {
 }
 
 CUresult on_cuGraphDestroy(CUgraph graph) {
-    return --graph->references == 0 && graph->object ? on_cuUserObjectRelease(graph->object, 1) : CUDA_SUCCESS;
+    LOCK;
+    fake_release_graph(graph);
+    return CUDA_SUCCESS;
 }
 
 CUresult on_cuGraphExecDestroy(CUgraphExec instance) { return on_cuGraphDestroy((CUgraph)instance); }
@@ -90,15 +91,17 @@ CUresult on_cuUserObjectCreate(CUuserObject *object, void *data, CUhostFn destro
 }
 
 CUresult on_cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned count, unsigned flags) {
-    REQUIRE(!graph->object && count == 1);
-    graph->object = object;
+    LOCK;
+    REQUIRE(count == 1);
+    graph->objects = realloc(graph->objects, (graph->object_count + 1) * sizeof object);
+    graph->objects[graph->object_count++] = object;
     object->references += !(flags & CU_GRAPH_USER_OBJECT_MOVE);
     return CUDA_SUCCESS;
 }
 
 CUresult on_cuUserObjectRelease(CUuserObject object, unsigned count) {
+    LOCK;
     REQUIRE(object->references >= count);
-    object->references -= count;
-    if (object->references == 0) object->destroy(object->data);
+    release_object(object, count);
     return CUDA_SUCCESS;
 }

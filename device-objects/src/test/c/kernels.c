@@ -17,6 +17,7 @@ struct kernel {
 
 struct launch {
     const struct kernel *kernel;
+    CUmodule module;
     unsigned threads;
     char arguments[8 + LARGE];
 };
@@ -50,6 +51,8 @@ static void echo(const void *data) {
 
 static const struct kernel kernels[] = {
     {"nothing", NULL, {{0}}},
+    /* Stands for every kernel with a mangled name. Its parameters are not described. */
+    {"_Z", NULL, {{0}}},
     {"add", add, {{0, 8}, {8, 8}, {16, 4}}},
     {"echo_scalars", echo, {{0, 8}, {8, 1}, {10, 2}, {12, 4}, {16, 1}, {24, 8}, {32, 4}, {40, 8}}},
     {"echo_aligned", echo, {{0, 8}, {8, 1}, {16, 32}, {48, 3}, {52, 4}}},
@@ -115,14 +118,15 @@ CUresult on_cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned cou
 
 CUresult on_cuModuleUnload(CUmodule module) {
     REQUIRE_LOADED(module);
+    TRY(on_cuMemFree_v2(module->counter));
     module->is_unloaded = true;
-    return on_cuMemFree_v2(module->counter);
+    return CUDA_SUCCESS;
 }
 
 CUresult on_cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     REQUIRE_LOADED(module);
     for (size_t i = 0; i < KERNELS; i++) {
-        if (strcmp(kernels[i].name, name) == 0) {
+        if (strcmp(kernels[i].name, strncmp(name, "_Z", 2) ? name : "_Z") == 0) {
             *function = &module->functions[i];
             **function = (struct CUfunc_st){module, &kernels[i], {[CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024}};
             return CUDA_SUCCESS;
@@ -150,11 +154,37 @@ CUresult on_cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribu
     return CUDA_SUCCESS;
 }
 
+static _Thread_local char last_setting[32];
+
+RECORDER_EXPORT(const char *, fake_last_setting, (void)) { return last_setting; }
+
+CUresult on_cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config) {
+    REQUIRE_LOADED(function->module);
+    snprintf(last_setting, sizeof last_setting, "cache %d", config);
+    return CUDA_SUCCESS;
+}
+
+CUresult on_cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config) {
+    REQUIRE_LOADED(function->module);
+    snprintf(last_setting, sizeof last_setting, "banks %d", config);
+    return CUDA_SUCCESS;
+}
+
 CUresult on_cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size) {
     REQUIRE(index <= MAX_PARAMETERS);
+    if (strcmp(function->kernel->name, "_Z") == 0) return CUDA_ERROR_NOT_SUPPORTED;
     *offset = function->kernel->parameters[index].offset;
     *size = function->kernel->parameters[index].size;
     return *size ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+static void run_kernel(const void *data) {
+    const struct launch *launch = data;
+    if (launch->module->is_unloaded) {
+        fake_violation(__func__, "the module has been unloaded");
+    } else {
+        launch->kernel->run(launch);
+    }
 }
 
 CUresult fake_kernel_work(CUfunction function, unsigned threads, void **parameters, void **extra, struct work *work) {
@@ -162,13 +192,13 @@ CUresult fake_kernel_work(CUfunction function, unsigned threads, void **paramete
     REQUIRE_LOADED(function->module);
     REQUIRE(!parameters || !extra);
     REQUIRE(!extra || (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER && extra[2] == CU_LAUNCH_PARAM_BUFFER_SIZE && !extra[4]));
-    launch = (struct launch){function->kernel, threads, {0}};
+    launch = (struct launch){function->kernel, function->module, threads, {0}};
     for (int i = 0; launch.kernel->parameters[i].size; i++) {
         size_t offset = launch.kernel->parameters[i].offset, size = launch.kernel->parameters[i].size;
         if (!parameters && (!extra || offset + size > *(size_t *)extra[3])) return CUDA_ERROR_INVALID_VALUE;
         memcpy(launch.arguments + offset, parameters ? parameters[i] : (char *)extra[1] + offset, size);
     }
-    *work = (struct work){launch.kernel->run, &launch, launch.kernel->run ? sizeof launch : 0, false};
+    *work = (struct work){launch.kernel->run ? run_kernel : NULL, &launch, launch.kernel->run ? sizeof launch : 0, false};
     return CUDA_SUCCESS;
 }
 

@@ -9,6 +9,7 @@ struct allocation {
     char *start;
     size_t size;
     int place;
+    bool is_registered;
 };
 
 static struct allocation *allocations;
@@ -34,23 +35,34 @@ RECORDER_EXPORT(size_t, fake_pinned_bytes, (void)) {
     return bytes_in(PINNED);
 }
 
-static CUresult allocate(void **start, size_t size, int place) {
-    if (size == 0) return CUDA_ERROR_INVALID_VALUE;
-    if (size > 80ull << 30 || !(*start = calloc(1, size))) return CUDA_ERROR_OUT_OF_MEMORY;
+RECORDER_EXPORT(size_t, fake_is_address_allocated, (const void *address)) {
+    LOCK;
+    return fake_is_allocated(address, 1);
+}
+
+static void list(void *start, size_t size, int place, bool is_registered) {
     struct allocation *allocation = malloc(sizeof *allocation);
-    *allocation = (struct allocation){allocations, *start, size, place};
+    *allocation = (struct allocation){allocations, start, size, place, is_registered};
     allocations = allocation;
+}
+
+static CUresult allocate(void **start, size_t size, int place) {
+    TRY(fake_unsafe_call());
+    if (size == 0) return CUDA_ERROR_INVALID_VALUE;
+    if (size > (80ull << 30) - bytes_in(place) || !(*start = calloc(1, size))) return CUDA_ERROR_OUT_OF_MEMORY;
+    list(*start, size, place, false);
     return CUDA_SUCCESS;
 }
 
-static CUresult release(void *start, int place) {
+static CUresult release(void *start, int place, bool is_registered) {
+    TRY(fake_unsafe_call());
     fake_finish_all();
     struct allocation **link = &allocations;
     while (*link && (*link)->start != start) link = &(*link)->next;
     struct allocation *allocation = *link;
-    REQUIRE(allocation && allocation->place == place);
+    REQUIRE(allocation && allocation->place == place && allocation->is_registered == is_registered);
     *link = allocation->next;
-    free(start);
+    if (!is_registered) free(start);
     free(allocation);
     return CUDA_SUCCESS;
 }
@@ -62,7 +74,7 @@ CUresult on_cuMemAlloc_v2(CUdeviceptr *address, size_t size) {
 
 CUresult on_cuMemFree_v2(CUdeviceptr address) {
     ENTER;
-    return release((void *)address, fake_context()->device);
+    return release((void *)address, fake_context()->device, false);
 }
 
 CUresult on_cuMemHostAlloc(void **address, size_t size, unsigned flags) {
@@ -73,7 +85,23 @@ CUresult on_cuMemHostAlloc(void **address, size_t size, unsigned flags) {
 
 CUresult on_cuMemFreeHost(void *address) {
     ENTER;
-    return release(address, PINNED);
+    return release(address, PINNED, false);
+}
+
+CUresult on_cuMemHostRegister_v2(void *address, size_t size, unsigned flags) {
+    ENTER;
+    REQUIRE(flags & CU_MEMHOSTREGISTER_PORTABLE && !getenv("FAKE_LIKE_WINDOWS") && !fake_is_allocated(address, 1));
+    TRY(fake_unsafe_call());
+    if (getenv("FAKE_NO_PINNED_MEMORY")) return CUDA_ERROR_OUT_OF_MEMORY;
+    /* Pinning gives each page RAM. */
+    for (volatile char *page = address; page < (char *)address + size; page += 4096) *page = *page;
+    list(address, size, PINNED, true);
+    return CUDA_SUCCESS;
+}
+
+CUresult on_cuMemHostUnregister(void *address) {
+    ENTER;
+    return release(address, PINNED, true);
 }
 
 CUresult on_cuMemGetInfo_v2(size_t *free, size_t *total) {
@@ -86,6 +114,7 @@ CUresult on_cuMemGetInfo_v2(size_t *free, size_t *total) {
 struct side {
     char *start;
     size_t pitch, rows;
+    int place;
 };
 
 struct copy {
@@ -101,34 +130,42 @@ static int place_of_side(const struct copy *copy, struct side side) {
 
 static void run_copy(const void *data) {
     const struct copy *copy = data;
+    if (place_of_side(copy, copy->to) != copy->to.place || place_of_side(copy, copy->from) != copy->from.place) {
+        fake_violation(__func__, "a side has been freed");
+        return;
+    }
     for (size_t z = 0; z < copy->depth; z++) {
         for (size_t y = 0; y < copy->height; y++) memcpy(row(copy->to, y, z), row(copy->from, y, z), copy->width);
     }
 }
 
 static struct copy linear(const void *to, const void *from, size_t size) {
-    return (struct copy){{(char *)to, size, 1}, {(char *)from, size, 1}, size, 1, 1};
+    return (struct copy){{(char *)to, size, 1, 0}, {(char *)from, size, 1, 0}, size, 1, 1};
 }
 
+static void locate(struct copy *copy) {
+    copy->to.place = place_of_side(copy, copy->to);
+    copy->from.place = place_of_side(copy, copy->from);
+}
+
+/* One side may be pageable, and is then used as late as the other. */
 static CUresult copy_later(struct copy copy, CUstream stream) {
-    REQUIRE(place_of_side(&copy, copy.to) != NOWHERE && place_of_side(&copy, copy.from) != NOWHERE);
+    locate(&copy);
+    REQUIRE(copy.to.place != NOWHERE || copy.from.place != NOWHERE);
     return fake_enqueue(stream, (struct work){run_copy, &copy, sizeof copy, false});
 }
 
 static CUresult copy_now(struct copy copy, bool is_upload) {
     REQUIRE(place_of_side(&copy, is_upload ? copy.to : copy.from) == fake_context()->device);
     CUresult result = fake_finish(NULL);
+    locate(&copy);
     if (result == CUDA_SUCCESS) run_copy(&copy);
     return result;
 }
 
-/* With no stream it is ordered with the work of both devices. */
-static CUresult copy_between(struct copy copy, CUcontext to, CUcontext from, const CUstream *stream) {
+static CUresult copy_between(struct copy copy, CUcontext to, CUcontext from, CUstream stream) {
     REQUIRE(to && from && place_of_side(&copy, copy.to) == to->device && place_of_side(&copy, copy.from) == from->device);
-    if (stream) return copy_later(copy, *stream);
-    fake_finish_all();
-    run_copy(&copy);
-    return CUDA_SUCCESS;
+    return copy_later(copy, stream);
 }
 
 CUresult on_cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t size) {
@@ -141,39 +178,45 @@ CUresult on_cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t size) {
     return copy_now(linear(to, (void *)from, size), false);
 }
 
+/* Like the real driver, this one reads a small pinned source at once if the stream has no work of its own. */
+struct eager_upload {
+    void *to;
+    size_t size;
+    char bytes[16 << 10];
+};
+
+static void run_eager_upload(const void *data) {
+    const struct eager_upload *upload = data;
+    memcpy(upload->to, upload->bytes, upload->size);
+}
+
 CUresult on_cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
     ENTER;
+    if (size <= sizeof(struct eager_upload){0}.bytes && place_of((void *)from, size) == PINNED &&
+        place_of((void *)to, size) >= 0 && fake_is_idle(fake_resolve(stream))) {
+        struct eager_upload upload = {.to = (void *)to, .size = size};
+        memcpy(upload.bytes, (void *)from, size);
+        return fake_enqueue(stream, (struct work){run_eager_upload, &upload, sizeof upload, false});
+    }
     return copy_later(linear((void *)to, (void *)from, size), stream);
 }
 
 CUresult on_cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t size, CUstream stream) {
     ENTER;
-    return copy_between(linear((void *)to, (void *)from, size), to_context, from_context, &stream);
-}
-
-CUresult on_cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t size) {
-    ENTER;
-    return copy_between(linear((void *)to, (void *)from, size), to_context, from_context, NULL);
+    return copy_between(linear((void *)to, (void *)from, size), to_context, from_context, stream);
 }
 
 #define SIDE(p, end) \
     { \
         (p->end##MemoryType == CU_MEMORYTYPE_HOST ? (char *)p->end##Host : (char *)p->end##Device) + \
             (p->end##Z * p->end##Height + p->end##Y) * p->end##Pitch + p->end##XInBytes, \
-        p->end##Pitch, p->end##Height \
+        p->end##Pitch, p->end##Height, 0 \
     }
 
 #define PITCHED(copy, p) \
     struct copy copy = {SIDE(p, dst), SIDE(p, src), p->WidthInBytes, p->Height, p->Depth}; \
     REQUIRE(copy.width <= copy.to.pitch && copy.width <= copy.from.pitch); \
     REQUIRE(copy.height <= copy.to.rows && copy.height <= copy.from.rows)
-
-CUresult on_cuMemcpy3D_v2(const CUDA_MEMCPY3D *p) {
-    ENTER;
-    PITCHED(copy, p);
-    REQUIRE(!p->reserved0 && !p->reserved1);
-    return copy_now(copy, p->dstMemoryType == CU_MEMORYTYPE_DEVICE);
-}
 
 CUresult on_cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *p, CUstream stream) {
     ENTER;
@@ -185,13 +228,7 @@ CUresult on_cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *p, CUstream stream) {
 CUresult on_cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *p, CUstream stream) {
     ENTER;
     PITCHED(copy, p);
-    return copy_between(copy, p->dstContext, p->srcContext, &stream);
-}
-
-CUresult on_cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *p) {
-    ENTER;
-    PITCHED(copy, p);
-    return copy_between(copy, p->dstContext, p->srcContext, NULL);
+    return copy_between(copy, p->dstContext, p->srcContext, stream);
 }
 
 struct fill {
@@ -202,6 +239,10 @@ struct fill {
 
 static void run_fill(const void *data) {
     const struct fill *fill = data;
+    if (!fake_is_allocated(fill->start, fill->size)) {
+        fake_violation(__func__, "the memory has been freed");
+        return;
+    }
     for (size_t i = 0; i < fill->count; i++) memcpy(fill->start + i * fill->stride, &fill->value, fill->size);
 }
 

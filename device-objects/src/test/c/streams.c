@@ -22,7 +22,6 @@ struct CUstream_st {
     int priority;
     struct entry *first, *last;
     size_t queued, done;
-    CUgraph capture;
 };
 
 struct CUevent_st {
@@ -45,13 +44,19 @@ static CUstream create(bool is_blocking) {
 }
 
 /* A symbol and its per-thread twin share one behaviour, so the environment says which is called. */
-static CUstream resolve(CUstream stream) {
-    if (stream && stream != CU_STREAM_LEGACY) return stream;
-    bool is_legacy = stream || !getenv("FAKE_PER_THREAD_STREAMS");
+CUstream fake_resolve(CUstream stream) {
+    if (stream && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD) return stream;
+    bool is_legacy = stream ? stream == CU_STREAM_LEGACY : !getenv("FAKE_PER_THREAD_STREAMS");
     CUstream *slot = &(is_legacy ? legacy : per_thread)[fake_context()->device];
     if (!*slot) (*slot = create(true))->is_legacy = is_legacy;
     return *slot;
 }
+
+bool fake_is_legacy(CUstream stream) { return stream->is_legacy; }
+
+bool fake_is_blocking(CUstream stream) { return stream->is_blocking; }
+
+bool fake_is_idle(CUstream stream) { return !stream->first && !fake_capturing(stream); }
 
 static struct mark end_of(CUstream stream) { return (struct mark){stream, stream->queued}; }
 
@@ -122,13 +127,14 @@ static void await(struct mark mark) {
 }
 
 #define RESOLVE(stream) \
-    stream = resolve(stream); \
-    REQUIRE(!stream->is_destroyed && stream->context == fake_context())
+    stream = fake_resolve(stream); \
+    REQUIRE(!stream->is_destroyed && stream->context == fake_context()); \
+    if (stream->is_legacy) TRY(fake_use_legacy_stream())
 
 CUresult fake_enqueue(CUstream stream, struct work work) {
     RESOLVE(stream);
-    if (stream->capture) {
-        fake_add_node(stream->capture, work);
+    if (fake_capturing(stream)) {
+        fake_add_node(fake_capturing(stream), work);
     } else {
         take_turn(stream);
         append(stream, work, (struct mark){0});
@@ -138,7 +144,7 @@ CUresult fake_enqueue(CUstream stream, struct work work) {
 
 CUresult fake_finish(CUstream stream) {
     RESOLVE(stream);
-    if (stream->capture) return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+    TRY(fake_wait_for_captured(stream));
     take_turn(stream);
     await(end_of(stream));
     return CUDA_SUCCESS;
@@ -148,10 +154,9 @@ void fake_finish_all(void) {
     for (CUstream stream = streams; stream; stream = stream->next) await(end_of(stream));
 }
 
-CUgraph *fake_capture(CUstream stream) { return &resolve(stream)->capture; }
-
 CUresult on_cuCtxSynchronize(void) {
     ENTER;
+    TRY(fake_wait_for_captured(NULL));
     fake_finish_all();
     return CUDA_SUCCESS;
 }
@@ -166,6 +171,7 @@ CUresult on_cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int pri
 CUresult on_cuStreamDestroy_v2(CUstream stream) {
     ENTER;
     RESOLVE(stream);
+    fake_end_capture(stream, NULL);
     stream->is_destroyed = true;
     return CUDA_SUCCESS;
 }
@@ -179,12 +185,15 @@ CUresult on_cuStreamGetPriority(CUstream stream, int *priority) {
 
 CUresult on_cuStreamSynchronize(CUstream stream) {
     ENTER;
+    TRY(fake_unsafe_call());
     return fake_finish(stream);
 }
 
 CUresult on_cuStreamQuery(CUstream stream) {
     ENTER;
     RESOLVE(stream);
+    TRY(fake_unsafe_call());
+    TRY(fake_wait_for_captured(stream));
     return stream->first ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
 }
 
@@ -192,6 +201,7 @@ CUresult on_cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
     ENTER;
     RESOLVE(stream);
     REQUIRE(!event->is_destroyed && flags == 0);
+    take_turn(stream);
     append(stream, (struct work){0}, event->mark);
     return CUDA_SUCCESS;
 }
@@ -214,7 +224,7 @@ static void call_back(const void *data) {
 
 CUresult on_cuStreamAddCallback(CUstream stream, CUstreamCallback function, void *user_data, unsigned flags) {
     ENTER;
-    REQUIRE(flags == 0 && !*fake_capture(stream));
+    REQUIRE(flags == 0 && !fake_capturing(fake_resolve(stream)));
     struct callback callback = {function, NULL, stream, user_data};
     return fake_enqueue(stream, (struct work){call_back, &callback, sizeof callback, true});
 }
@@ -247,13 +257,14 @@ CUresult on_cuEventRecord(CUevent event, CUstream stream) {
     fake_enqueue(stream, (struct work){0});
     event->mark = end_of(stream);
     event->time = ++clock_ticks;
-    event->is_captured = stream->capture;
+    event->is_captured = fake_capturing(stream);
     return CUDA_SUCCESS;
 }
 
 CUresult on_cuEventQuery(CUevent event) {
     ENTER;
     REQUIRE(!event->is_destroyed);
+    TRY(fake_unsafe_call());
     return is_reached(event->mark) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 
@@ -261,6 +272,7 @@ CUresult on_cuEventSynchronize(CUevent event) {
     ENTER;
     REQUIRE(!event->is_destroyed);
     if (event->is_captured) return CUDA_ERROR_CAPTURED_EVENT;
+    TRY(fake_unsafe_call());
     await(event->mark);
     return CUDA_SUCCESS;
 }

@@ -394,7 +394,7 @@ pub use self::cuCtxPopCurrent_v2 as cuCtxPopCurrent;
 ///
 /// The C function's contract applies.
 ///
-/// - It writes one element at `pctx`.
+/// - It writes one element at `pctx`, which may be null.
 #[inline]
 pub unsafe fn cuCtxPopCurrent_v2(pctx: *mut CUcontext) -> CUresult {
     static SLOT: Slot = Slot::new();

@@ -1688,7 +1688,7 @@ pub use self::cuGraphExecUpdate_v2 as cuGraphExecUpdate;
 ///
 /// The C function's contract applies.
 ///
-/// - It writes one element at `hErrorNode_out`.
+/// - It writes one element at `hErrorNode_out`, which may be null.
 /// - It writes one element at `updateResult_out`.
 #[doc(alias = "cuGraphExecUpdate")]
 #[inline]

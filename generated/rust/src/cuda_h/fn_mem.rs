@@ -814,8 +814,8 @@ pub use self::cuMemGetInfo_v2 as cuMemGetInfo;
 ///
 /// The C function's contract applies.
 ///
-/// - It writes one element at `free`.
-/// - It writes one element at `total`.
+/// - It writes one element at `free`, which may be null.
+/// - It writes one element at `total`, which may be null.
 #[inline]
 pub unsafe fn cuMemGetInfo_v2(free: *mut usize, total: *mut usize) -> CUresult {
     static SLOT: Slot = Slot::new();

@@ -5,7 +5,7 @@ use super::text::identifier;
 use crate::model::{Api, Function, Library, Parameter, Type};
 
 /// Names that generated methods use for something else than a parameter.
-const RESERVED: [&str; 10] = [
+const RESERVED: [&str; 13] = [
     "CHECKS",
     "Functions",
     "GLUE",
@@ -14,6 +14,9 @@ const RESERVED: [&str; 10] = [
     "functionAddress",
     "jniEnv",
     "jniThis",
+    "loan",
+    "needed",
+    "registered",
     "returned",
     "startNanos",
 ];

@@ -10,8 +10,10 @@ mod glue;
 pub mod layout;
 pub mod lwjgl;
 pub mod mirror;
+mod needs;
 pub mod primitive;
 mod project;
+mod room;
 pub mod sources;
 pub mod structs;
 mod surface;
@@ -37,7 +39,7 @@ pub fn render(api: &Api) -> Result<Files> {
         let c = glue.c(api)?.into_iter();
         files.extend(c.map(|(path, text)| (format!("jni/{path}"), format!("{BANNER}{text}"))));
     }
-    java.extend(device_objects::render(api, &java)?);
+    java.extend(device_objects::render(api)?);
     files.extend(device_objects::native_methods(&java));
     java.extend(project::module(api, &java)?);
 

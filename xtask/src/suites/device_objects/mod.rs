@@ -34,7 +34,7 @@ fn with_per_thread_streams() -> Result<Outcome> {
     tests(newest_driver()?)?
         .option("-Dorg.lwjgl.cuda.ptds=true")
         .env("FAKE_PER_THREAD_STREAMS", "1")
-        .select("--include-classname=.*ThreadsTest")
+        .select("--include-classname=.*(Threads|Capture|Order)Test")
         .run(&jvm::Runtime { jdk, ..jvm::Runtime::plain()? })?;
     Ok(Outcome::Passed)
 }
@@ -43,7 +43,7 @@ fn on_the_oldest_driver() -> Result<Outcome> {
     let oldest = cuda::releases()?.into_iter().next().context("the manifest pins no release")?;
     let symbols = cuda::prototypes(&oldest, &cuda::all_symbols())?.into_keys().collect();
     tests(&simulator().only(symbols).build("old-devices")?)?
-        .select("--include-classname=.*(Launch|Device|Modules|Regions|Callbacks)Test")
+        .select("--include-classname=.*(Launch|Device|Modules|Regions|Callbacks|Capture|Kinds)Test")
         .select("--exclude-tag=once")
         .run(&jvm::Runtime::plain()?)?;
     Ok(Outcome::Passed)
@@ -93,7 +93,7 @@ pub fn pack(pack: &mut Pack) -> Result<()> {
 }
 
 fn simulator() -> Recorder {
-    let parts = ["devices", "streams", "memory", "kernels", "graphs"];
+    let parts = ["devices", "streams", "memory", "kernels", "graphs", "captures"];
     let file = |part| format!("device-objects/src/test/c/{part}.c");
     parts.into_iter().map(file).fold(Recorder::default(), Recorder::behaviour)
 }

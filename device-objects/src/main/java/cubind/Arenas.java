@@ -31,7 +31,7 @@ final class Arenas {
         try {
             return IS_ACCESSIBLE_BY != null && !(boolean) IS_ACCESSIBLE_BY.invokeExact(buffer, STRANGER);
         } catch (Throwable failure) {
-            throw Threads.rethrow(failure);
+            throw Throwables.unchecked(failure);
         }
     }
 }

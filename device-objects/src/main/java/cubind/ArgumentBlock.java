@@ -34,17 +34,9 @@ final class ArgumentBlock {
                 .putLong(EXTRA + 4 * Long.BYTES, CU_LAUNCH_PARAM_END);
         for (int i = 0; i < arguments.count(); i++) {
             block.putLong(KERNEL_PARAMS + i * Long.BYTES, address + values + offsets[i]);
-        }
-        writeValues(block, arguments, offsets);
-        return address;
-    }
-
-    /** Enough for a block that was last written for arguments of the same {@linkplain KernelArguments#shape shape}. */
-    static void writeValues(ByteBuffer block, KernelArguments arguments, int[] offsets) {
-        int values = valuesStart(arguments);
-        for (int i = 0; i < arguments.count(); i++) {
             arguments.writeWords(i, block, values + offsets[i]);
         }
+        return address;
     }
 
     private static int valuesStart(KernelArguments arguments) {

@@ -1,21 +1,24 @@
 package cubind;
 
+import static org.lwjgl.system.MemoryUtil.NULL;
 import static org.lwjgl.system.MemoryUtil.memCopy;
 
 import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a copy between two regions, and picks the way to make it. */
 final class Copy {
     /** What one NIO buffer can be sure to span. */
     private static final long MAX_VIEW = 1 << 30;
+    private static final String WAITING_COPY = "a copy that waits";
 
     private final Region destination;
     private final Region source;
-    private final Place to;
-    private final Place from;
-    private final Box box;
+    private final PitchedAddress to;
+    private final PitchedAddress from;
+    private final Extent extent;
 
-    Copy(Region destination, Region source, Box box) {
+    Copy(Region destination, Region source, Extent extent) {
         if (destination.memory instanceof JavaMemory memory && memory.isReadOnly()) {
             throw new IllegalArgumentException("the destination is read-only");
         }
@@ -25,32 +28,44 @@ final class Copy {
         }
         this.destination = destination;
         this.source = source;
-        to = destination.place(box, "destination");
-        from = source.place(box, "source");
-        boolean packed = to.isPacked(box) && from.isPacked(box);
-        this.box = packed ? new Box(box.bytes(), 1, 1) : box;
-        if (packed && isCudaMemoryOnly() && to.device() == from.device()
-                && Math.abs(to.address() - from.address()) < box.bytes()) {
+        to = destination.locate(extent, "destination");
+        from = source.locate(extent, "source");
+        this.extent = to.isPacked(extent) && from.isPacked(extent) ? new Extent(extent.bytes(), 1, 1) : extent;
+
+        PitchedAddress realTo = inNativeMemory(destination, to);
+        PitchedAddress realFrom = inNativeMemory(source, from);
+        if (realTo != null && realFrom != null && to.device() == from.device() && !extent.isEmpty()
+                && Overlap.exists(realTo, realFrom, this.extent)) {
             throw new IllegalArgumentException("the destination overlaps the source");
         }
     }
 
-    private boolean isCudaMemoryOnly() {
-        return destination.memory instanceof CudaMemory && source.memory instanceof CudaMemory;
+    /** Null for an array. A direct buffer may be a view of the other side. */
+    private static @Nullable PitchedAddress inNativeMemory(Region region, PitchedAddress start) {
+        if (region.memory instanceof JavaMemory memory) {
+            return memory.directAddress() == NULL ? null : start.at(memory.directAddress(), 0, 0);
+        }
+        return start;
     }
 
     /** Makes the copy with the ordering of {@code cuMemcpy}. */
     void run() {
         try (Holds holds = new Holds()) {
             hold(holds);
-            if (box.isEmpty()) {
+            if (extent.isEmpty()) {
                 return;
             }
             CudaDevice device = to.device() != null ? to.device() : from.device();
+            // A callback has its place in a stream already, and must not wait.
+            if (device != null || !ThreadState.current().isInCallback()) {
+                CudaDevice ofDestination = deviceOf(destination);
+                awaitUnless(device, ofDestination);
+                awaitUnless(device, deviceOf(source) == ofDestination ? null : deviceOf(source));
+            }
             if (device == null) {
                 onHost();
             } else {
-                withDevice(device);
+                withDevice(device, holds);
             }
         } finally {
             // The collector frees a struct that was made by create().
@@ -59,17 +74,18 @@ final class Copy {
     }
 
     void enqueue(CudaStream stream) {
-        if (!isCudaMemoryOnly()) {
+        if (!(destination.memory instanceof CudaMemory && source.memory instanceof CudaMemory)) {
             throw new IllegalArgumentException("the " + (source.memory instanceof CudaMemory ? "destination" : "source")
                     + " of an asynchronous copy must be a DeviceBuffer or a PinnedBuffer;"
                     + " use copyFrom for other memory");
         }
         try (Holds holds = new Holds()) {
             hold(holds);
-            holds.add(stream.lifetime);
-            if (!box.isEmpty()) {
-                stream.device().run(() -> DriverCopy.enqueue(to, from, box, stream.heldHandle()));
-            }
+            stream.enqueue(holds, handle -> {
+                if (!extent.isEmpty()) {
+                    DriverCopy.enqueue(to, from, extent, handle);
+                }
+            });
         }
     }
 
@@ -82,25 +98,44 @@ final class Copy {
         }
     }
 
-    private void withDevice(CudaDevice device) {
-        if (source.memory instanceof JavaMemory memory) {
-            JavaMemory shared = memory.forOtherThreads();
-            device.run(() -> device.staging.copy(true, shared, from, to, box));
-        } else if (destination.memory instanceof JavaMemory memory) {
-            JavaMemory shared = memory.forOtherThreads();
-            device.run(() -> device.staging.copy(false, shared, to, from, box));
-        } else if (to.device() == from.device()) {
-            device.run(() -> DriverCopy.enqueue(to, from, box, Caller.defaultStream()));
-        } else {
-            device.run(() -> DriverCopy.plain(to, from, box));
+    private static @Nullable CudaDevice deviceOf(Region region) {
+        return region.memory instanceof CudaMemory memory ? memory.device : null;
+    }
+
+    /** Waits for the earlier work of a side's device, unless the copy is queued there. */
+    private static void awaitUnless(@Nullable CudaDevice queuedOn, @Nullable CudaDevice device) {
+        if (device != null && device != queuedOn) {
+            device.runRelaxed(() -> {
+                DefaultOrder.requireNoCapture(WAITING_COPY);
+                device.order.awaitEarlierWork();
+            });
         }
     }
 
+    private void withDevice(CudaDevice device, Holds holds) {
+        if (to.device() == from.device()) {
+            device.runRelaxed(() ->
+                    device.order.enqueue("a copy", holds, stream -> DriverCopy.enqueue(to, from, extent, stream)));
+            return;
+        }
+        boolean upload = to.device() != null;
+        JavaMemory java = (upload ? source : destination).memory instanceof JavaMemory memory
+                ? memory.forOtherThreads() : null;
+        device.runRelaxed(() -> {
+            DefaultOrder.requireNoCapture(WAITING_COPY);
+            if (java == null) {
+                DriverCopy.complete(to, from, extent, device.order.afterEarlierWork());
+            } else {
+                device.staging.copy(upload, java, upload ? from : to, upload ? to : from, extent);
+            }
+        });
+    }
+
     private void onHost() {
-        for (long z = 0; z < box.depth(); z++) {
-            for (long y = 0; y < box.height(); y++) {
-                for (long x = 0; x < box.width(); x += MAX_VIEW) {
-                    Box run = new Box(Math.min(MAX_VIEW, box.width() - x), 1, 1);
+        for (long z = 0; z < extent.depth(); z++) {
+            for (long y = 0; y < extent.height(); y++) {
+                for (long x = 0; x < extent.width(); x += MAX_VIEW) {
+                    Extent run = new Extent(Math.min(MAX_VIEW, extent.width() - x), 1, 1);
                     if (source.memory instanceof JavaMemory memory) {
                         memory.gather(from.at(x, y, z), run, to.addressOf(x, y, z));
                     } else if (destination.memory instanceof JavaMemory memory) {

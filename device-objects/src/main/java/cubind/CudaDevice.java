@@ -4,6 +4,7 @@ import static cubind.Cuda.check;
 import static org.lwjgl.cuda.CU.CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
 import static org.lwjgl.cuda.CU.CUDA_ERROR_PEER_ACCESS_NOT_ENABLED;
 import static org.lwjgl.cuda.CU.CU_EVENT_DEFAULT;
+import static org.lwjgl.cuda.CU.CU_STREAM_CAPTURE_MODE_RELAXED;
 import static org.lwjgl.cuda.CU.CU_STREAM_DEFAULT;
 import static org.lwjgl.cuda.CU.cuCtxDisablePeerAccess;
 import static org.lwjgl.cuda.CU.cuCtxEnablePeerAccess;
@@ -37,12 +38,13 @@ import org.lwjgl.system.MemoryStack;
  *
  * <p>There is one object for each device. It works in the device's primary context, which the CUDA
  * runtime and its libraries use too. It retains that context when it first needs it and keeps it
- * until the process ends, so the context must not be reset.
+ * until the process ends. Resetting the context by a raw call ends all of the device's objects.
  */
 public final class CudaDevice {
     private static final Map<Integer, CudaDevice> DEVICES = new ConcurrentHashMap<>();
     private static final int NAME_SIZE = 256;
 
+    final DefaultOrder order = new DefaultOrder();
     final Staging staging = new Staging(this);
 
     private final int ordinal;
@@ -111,20 +113,43 @@ public final class CudaDevice {
      * @return its result
      */
     public <T extends @Nullable Object> T call(Supplier<T> rawCalls) {
-        return Threads.onPlatformThread(() -> {
-            Caller caller = Caller.current();
-            boolean covered = caller.enter(context());
+        return StandIn.call(() -> {
+            ThreadState thread = ThreadState.current();
+            boolean covered = thread.enter(context());
             try {
                 return rawCalls.get();
             } finally {
-                caller.leave(covered);
+                thread.leave(covered);
             }
+        });
+    }
+
+    /**
+     * As {@link #call}, for this package's own calls. In the default capture mode, allocating, freeing or waiting would
+     * fail during any thread's capture, and ruin that. Nothing that they do belongs in a graph.
+     */
+    <T extends @Nullable Object> T callRelaxed(Supplier<T> calls) {
+        return call(() -> {
+            ThreadState thread = ThreadState.current();
+            int mode = thread.exchangeCaptureMode(CU_STREAM_CAPTURE_MODE_RELAXED);
+            try {
+                return calls.get();
+            } finally {
+                thread.exchangeCaptureMode(mode);
+            }
+        });
+    }
+
+    void runRelaxed(Runnable calls) {
+        this.<@Nullable Void>callRelaxed(() -> {
+            calls.run();
+            return null;
         });
     }
 
     /** {@return the product's name} */
     public String name() {
-        Caller.current().requireMayCall();
+        ThreadState.current().requireMayCall();
         try (MemoryStack stack = MemoryStack.stackPush()) {
             long name = stack.ncalloc(1, NAME_SIZE + 1, 1);
             check(ncuDeviceGetName(name, NAME_SIZE, handle));
@@ -148,8 +173,8 @@ public final class CudaDevice {
 
     /** {@return how many bytes of its memory no process uses} */
     public long freeMemory() {
-        return call(() -> {
-            try (MemoryStack stack = MemoryStack.stackPush()) {
+        return callRelaxed(() -> {
+            try (MemoryStack stack = ThreadState.stackPush()) {
                 return Out.ofLong(free -> ncuMemGetInfo(free, stack.mallocPointer(1).address()));
             }
         });
@@ -161,7 +186,7 @@ public final class CudaDevice {
      * @param limit which one
      */
     public long limit(DeviceLimit limit) {
-        return call(() -> Out.ofLong(out -> ncuCtxGetLimit(out, limit.value())));
+        return callRelaxed(() -> Out.ofLong(out -> ncuCtxGetLimit(out, limit.value())));
     }
 
     /**
@@ -171,12 +196,12 @@ public final class CudaDevice {
      * @param value its new value
      */
     public void setLimit(DeviceLimit limit, long value) {
-        run(() -> check(cuCtxSetLimit(limit.value(), value)));
+        runRelaxed(() -> check(cuCtxSetLimit(limit.value(), value)));
     }
 
     /** {@return the preferred split between L1 cache and shared memory} */
     public CacheConfig cacheConfig() {
-        return CacheConfig.of(call(() -> Out.ofInt(out -> ncuCtxGetCacheConfig(out))));
+        return CacheConfig.of(callRelaxed(() -> Out.ofInt(out -> ncuCtxGetCacheConfig(out))));
     }
 
     /**
@@ -185,13 +210,13 @@ public final class CudaDevice {
      * @param config for functions that have no preference of their own
      */
     public void setCacheConfig(CacheConfig config) {
-        run(() -> check(cuCtxSetCacheConfig(config.value())));
+        runRelaxed(() -> check(cuCtxSetCacheConfig(config.value())));
     }
 
     /** {@return the width of the banks of shared memory} */
     @SuppressWarnings("deprecation")
     public SharedMemoryConfig sharedMemoryConfig() {
-        return SharedMemoryConfig.of(call(() -> Out.ofInt(out -> ncuCtxGetSharedMemConfig(out))));
+        return SharedMemoryConfig.of(callRelaxed(() -> Out.ofInt(out -> ncuCtxGetSharedMemConfig(out))));
     }
 
     /**
@@ -201,17 +226,17 @@ public final class CudaDevice {
      */
     @SuppressWarnings("deprecation")
     public void setSharedMemoryConfig(SharedMemoryConfig config) {
-        run(() -> check(cuCtxSetSharedMemConfig(config.value())));
+        runRelaxed(() -> check(cuCtxSetSharedMemConfig(config.value())));
     }
 
     /** {@return the priority of the least urgent streams, which is the highest number of the range} */
     public int leastStreamPriority() {
-        return call(() -> Out.ofInt(out -> ncuCtxGetStreamPriorityRange(out, NULL)));
+        return callRelaxed(() -> Out.ofInt(out -> ncuCtxGetStreamPriorityRange(out, NULL)));
     }
 
     /** {@return the priority of the most urgent streams, which is the lowest number of the range} */
     public int greatestStreamPriority() {
-        return call(() -> Out.ofInt(out -> ncuCtxGetStreamPriorityRange(NULL, out)));
+        return callRelaxed(() -> Out.ofInt(out -> ncuCtxGetStreamPriorityRange(NULL, out)));
     }
 
     /**
@@ -229,7 +254,7 @@ public final class CudaDevice {
      * @param peer the other device
      */
     public void enablePeerAccess(CudaDevice peer) {
-        run(() -> checkUnless(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, cuCtxEnablePeerAccess(peer.context(), 0)));
+        runRelaxed(() -> checkUnless(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, cuCtxEnablePeerAccess(peer.context(), 0)));
     }
 
     /**
@@ -238,7 +263,7 @@ public final class CudaDevice {
      * @param peer the other device
      */
     public void disablePeerAccess(CudaDevice peer) {
-        run(() -> checkUnless(CUDA_ERROR_PEER_ACCESS_NOT_ENABLED, cuCtxDisablePeerAccess(peer.context())));
+        runRelaxed(() -> checkUnless(CUDA_ERROR_PEER_ACCESS_NOT_ENABLED, cuCtxDisablePeerAccess(peer.context())));
     }
 
     private static void checkUnless(int harmless, int result) {
@@ -249,7 +274,10 @@ public final class CudaDevice {
 
     /** Waits for all work in all of its streams. */
     public void synchronize() {
-        run(() -> check(cuCtxSynchronize()));
+        runRelaxed(() -> {
+            DefaultOrder.requireNoCapture("waiting for the device");
+            check(cuCtxSynchronize());
+        });
     }
 
     /**
@@ -258,15 +286,26 @@ public final class CudaDevice {
      * @param callback the code to run
      */
     public void addCallback(Runnable callback) {
+        requireDefaultStreamUsable("a callback");
         defaultStream.addCallback(callback);
     }
 
-    /** {@return the stream of all launches, copies and fills that name none} Closing it does nothing. */
+    /** For work that is about to go into the default stream, because it names none. */
+    void requireDefaultStreamUsable(String what) {
+        if (StandIn.isCallerCapturing()) {
+            runRelaxed(() -> DefaultOrder.capturesDefaultStream(what));
+        }
+    }
+
+    /** {@return the stream of the launches and callbacks that name none} Closing it does nothing. */
     public CudaStream defaultStream() {
         return defaultStream;
     }
 
-    /** {@return a new stream, which takes turns with the default stream but runs alongside others} */
+    /**
+     * {@return a new stream, which runs alongside others} It takes turns with the copies and fills that name no stream,
+     * and with the default stream unless that is per thread.
+     */
     public CudaStream createStream() {
         return createStream(CU_STREAM_DEFAULT, 0);
     }

@@ -15,7 +15,7 @@ public final class CudaEvent implements AutoCloseable {
     private final Lifetime lifetime;
 
     CudaEvent(CudaDevice device, int flags) {
-        long handle = device.call(() -> Out.ofLong(out -> ncuEventCreate(out, flags)));
+        long handle = device.callRelaxed(() -> Out.ofLong(out -> ncuEventCreate(out, flags)));
         this.device = device;
         this.handle = handle;
         lifetime = Lifetime.owning("event", device, () -> cuEventDestroy(handle));
@@ -23,7 +23,7 @@ public final class CudaEvent implements AutoCloseable {
 
     /** {@return the {@code CUevent}} */
     public long handle() {
-        lifetime.requireOpen();
+        lifetime.handOut();
         return handle;
     }
 

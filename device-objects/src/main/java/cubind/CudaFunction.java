@@ -1,5 +1,8 @@
 package cubind;
 
+import static cubind.Cuda.check;
+import static org.lwjgl.cuda.CU.CUDA_SUCCESS;
+import static org.lwjgl.cuda.CU.CU_STREAM_LEGACY;
 import static org.lwjgl.cuda.CU.cuFuncSetAttribute;
 import static org.lwjgl.cuda.CU.cuFuncSetCacheConfig;
 import static org.lwjgl.cuda.CU.cuFuncSetSharedMemConfig;
@@ -13,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A launch queues the kernel and returns. It allocates nothing, and has read the arguments when it
  * returns. On drivers for CUDA 12.4 and later it first compares their number and sizes with the
- * kernel's parameters, and throws {@link IllegalArgumentException} if they differ.
+ * kernel's parameters, and throws {@link IllegalArgumentException} if they differ. So it does for an integer
+ * in the place of a floating-point number, or the reverse, if the kernel has a mangled name or came from source
+ * or PTX.
  */
 public final class CudaFunction {
     final Lifetime lifetime;
@@ -23,21 +28,22 @@ public final class CudaFunction {
     private final long context;
     private final long handle;
     private final @Nullable Parameters parameters;
-    private final Launcher assignedLauncher = Launchers.assign();
+    private final ValueKind[] kinds;
 
     /** The module must be held, and its context current. */
-    CudaFunction(CudaDevice device, Lifetime lifetime, String name, long handle) {
+    CudaFunction(CudaDevice device, Lifetime lifetime, String name, long handle, ValueKind[] kinds) {
         this.device = device;
         this.lifetime = lifetime;
         this.name = name;
         this.handle = handle;
+        this.kinds = kinds;
         context = device.context();
         parameters = Parameters.describe(handle);
     }
 
     /** {@return the {@code CUfunction}} */
     public long handle() {
-        lifetime.requireOpen();
+        lifetime.handOutForWork();
         return handle;
     }
 
@@ -77,37 +83,57 @@ public final class CudaFunction {
     public void launch(int blocks, int threads, KernelArguments arguments) {
         LaunchConfig.requirePositive("grid", blocks, 1, 1);
         LaunchConfig.requirePositive("block", threads, 1, 1);
+        device.requireDefaultStreamUsable("a launch");
         launch(blocks, 1, 1, threads, 1, 1, 0, device.defaultStream(), arguments);
     }
 
     /** Launches it in the default stream. */
     public void launch(LaunchConfig config, KernelArguments arguments) {
+        device.requireDefaultStreamUsable("a launch");
         launch(config, device.defaultStream(), arguments);
     }
 
     /** Launches it in a stream of its device. */
     public void launch(LaunchConfig config, CudaStream stream, KernelArguments arguments) {
-        if (stream.device() != device) {
-            throw new IllegalArgumentException(name + " is on " + device + ", but the stream is on " + stream.device());
-        }
+        stream.requireOn(device, this);
         launch(config.gridX, config.gridY, config.gridZ, config.blockX, config.blockY, config.blockZ,
                 config.sharedMemory, stream, arguments);
     }
 
     private void launch(int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int sharedMemory,
             CudaStream stream, KernelArguments arguments) {
-        // Nothing blocks while the context is entered, so a virtual thread stays on its carrier. But a logger may.
-        if (Trace.ENABLED && Threads.isVirtual()) {
-            device.run(() -> launch(gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, stream, arguments));
-            return;
+        ThreadState thread = ThreadState.current();
+        LaunchBuffer buffer = thread.launchBuffer();
+        buffer.configure(gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory);
+        buffer.write(this, arguments);
+        try (Holds holds = buffer.holds) {
+            holds.add(lifetime);
+            arguments.holdMemory(holds);
+            if (!trySubmitHere(thread, buffer, stream)) {
+                stream.enqueue(holds, queue -> check(buffer.submit(handle, queue)));
+            }
         }
-        Launcher launcher = Launchers.claim(assignedLauncher);
+    }
+
+    /**
+     * Nothing here blocks in Java, so a virtual thread stays on its carrier and needs no stand-in. It returns false for
+     * what does: a trace, and a capture.
+     */
+    private boolean trySubmitHere(ThreadState thread, LaunchBuffer buffer, CudaStream stream) {
+        if (Trace.ENABLED || StandIn.isCallerCapturing()) {
+            return false;
+        }
+        long queue = stream.heldHandle();
+        stream.lifetime.hold();
         try {
-            launcher.prepare(this, stream, arguments);
-            launcher.configure(gridX, gridY, gridZ, blockX, blockY, blockZ, sharedMemory, stream.heldHandle());
-            launcher.launch(context, handle);
+            boolean covered = thread.enter(context);
+            boolean isCaptured = queue != CU_STREAM_LEGACY && thread.isTakenByCapture(queue);
+            int result = isCaptured ? CUDA_SUCCESS : buffer.submit(handle, queue);
+            thread.leave(covered);
+            check(result);
+            return !isCaptured;
         } finally {
-            launcher.release();
+            stream.lifetime.release();
         }
     }
 
@@ -117,11 +143,16 @@ public final class CudaFunction {
 
     /** Where the kernel expects the arguments, which it checks if it can. */
     int[] offsetsOf(KernelArguments arguments) {
-        if (parameters == null) {
-            return arguments.naturalOffsets();
+        if (parameters != null) {
+            parameters.requireMatch(name, arguments);
         }
-        parameters.requireMatch(name, arguments);
-        return parameters.offsets();
+        for (int i = 0; i < Math.min(kinds.length, arguments.count()); i++) {
+            if (!arguments.kind(i).fits(kinds[i])) {
+                throw new IllegalArgumentException(arguments.describe(i) + " does not fit " + name + ", which takes "
+                        + kinds[i].description + " there");
+            }
+        }
+        return parameters != null ? parameters.offsets() : arguments.naturalOffsets();
     }
 
     @Override

@@ -23,12 +23,12 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
         this.device = device;
         this.lifetime = lifetime;
         this.address = address;
-        this.size = Box.requireSize(size, "size");
+        this.size = Extent.requireSize(size, "size");
     }
 
-    /** {@return the address of its first byte} */
+    /** {@return the address of its first byte} From then on, only {@link #close} frees the memory. */
     public final long address() {
-        lifetime.requireOpen();
+        lifetime.handOutForWork();
         return address;
     }
 
@@ -52,7 +52,8 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
     public abstract CudaMemory slice(long offset, long size);
 
     final long sliceAddress(long offset, long size) {
-        return address() + Objects.checkFromIndexSize(offset, size, this.size);
+        lifetime.requireOpen();
+        return address + Objects.checkFromIndexSize(offset, size, this.size);
     }
 
     /** Copies an array to the start of this memory. */
@@ -62,9 +63,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(byte[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Byte.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -84,9 +83,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(short[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Short.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -106,9 +103,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(char[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Character.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -128,9 +123,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(int[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Integer.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -150,9 +143,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(long[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Long.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -172,9 +163,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(float[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Float.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -194,9 +183,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(double[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Double.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -250,16 +237,17 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
     }
 
     private void copyFrom(Region source) {
-        if (!ShortUpload.tryCopy(this, source)) {
-            Region.of(this).copyFrom(source, source.size, 1);
-        }
+        Region.of(this).copyFrom(source, source.size, 1);
     }
 
     private void copyTo(Region destination) {
         destination.copyFrom(Region.of(this), destination.size, 1);
     }
 
-    /** Frees the memory, if this object allocated it. The driver first waits for work that may use it. */
+    /**
+     * Frees the memory, if this object allocated it. The driver first waits for work that may use it. Memory that was
+     * captured into a graph is freed with that graph.
+     */
     @Override
     public void close() {
         lifetime.close();

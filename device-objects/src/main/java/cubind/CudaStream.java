@@ -1,5 +1,7 @@
 package cubind;
 
+import static org.lwjgl.cuda.CU.CU_STREAM_LEGACY;
+import static org.lwjgl.cuda.CU.CU_STREAM_NON_BLOCKING;
 import static org.lwjgl.cuda.CU.cuEventRecord;
 import static org.lwjgl.cuda.CU.cuStreamDestroy;
 import static org.lwjgl.cuda.CU.cuStreamQuery;
@@ -9,9 +11,17 @@ import static org.lwjgl.cuda.CU.ncuStreamCreateWithPriority;
 import static org.lwjgl.cuda.CU.ncuStreamGetPriority;
 import static org.lwjgl.system.MemoryUtil.NULL;
 
+import cubind.internal.Captures;
 import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** A queue of work on a device. Closing it does not cancel the work that it still holds. */
+/**
+ * A queue of work on a device. Closing it does not cancel the work that it still holds.
+ *
+ * <p>If raw calls capture it into a graph, the memory and the modules that its work uses stay until the graph and its
+ * executables are destroyed, even if they are closed before.
+ */
 public final class CudaStream implements AutoCloseable {
     final Lifetime lifetime;
 
@@ -33,19 +43,49 @@ public final class CudaStream implements AutoCloseable {
     }
 
     static CudaStream create(CudaDevice device, int flags, int priority) {
-        long handle = device.call(() -> Out.ofLong(out -> ncuStreamCreateWithPriority(out, flags, priority)));
-        return new CudaStream(device, handle, Lifetime.owning("stream", device, () -> cuStreamDestroy(handle)));
+        long handle = device.callRelaxed(() -> Out.ofLong(out -> ncuStreamCreateWithPriority(out, flags, priority)));
+        if ((flags & CU_STREAM_NON_BLOCKING) == 0) {
+            device.order.add(handle);
+        }
+        return new CudaStream(device, handle, Lifetime.owning("stream", device, () -> {
+            try {
+                device.order.remove(handle);
+            } catch (CudaException failure) {
+                // The context has failed, which the next call says too.
+            }
+            return cuStreamDestroy(handle);
+        }));
     }
 
     /** {@return the {@code CUstream}} */
     public long handle() {
-        lifetime.requireOpen();
+        lifetime.handOut();
         return handle;
     }
 
-    /** What to pass to the driver from this thread, while the stream is held. */
+    /**
+     * What to pass to the driver from this thread, while the stream is held. A per-thread default stream would not keep
+     * a virtual thread's work in order, so that gets the legacy one, unless a capture ties it to its stand-in.
+     */
     long heldHandle() {
-        return handle == NULL ? Caller.defaultStream() : handle;
+        boolean isLegacy = handle == NULL
+                && (!DefaultOrder.PER_THREAD_STREAMS || StandIn.isCallerWandering() && !StandIn.isCallerCapturing());
+        return isLegacy ? CU_STREAM_LEGACY : handle;
+    }
+
+    void requireOn(CudaDevice expected, Object user) {
+        if (device != expected) {
+            throw new IllegalArgumentException(user + " is on " + expected + ", but the stream is on " + device);
+        }
+    }
+
+    /** Queues work that uses what is held. If it is captured, the graph holds that too. */
+    void enqueue(Holds used, LongConsumer work) {
+        lifetime.<@Nullable Void>call(device, () -> {
+            GraphHolds.keep(heldHandle(), used);
+            work.accept(heldHandle());
+            return null;
+        });
     }
 
     /** {@return its device} */
@@ -83,7 +123,15 @@ public final class CudaStream implements AutoCloseable {
      * @param event one of any device
      */
     public void waitFor(CudaEvent event) {
-        event.use(handle -> lifetime.run(device, () -> cuStreamWaitEvent(heldHandle(), handle, 0)));
+        event.use(handle -> lifetime.run(device, () -> {
+            if (!Captures.isAnyOpen()) {
+                return cuStreamWaitEvent(heldHandle(), handle, 0);
+            }
+            // Waiting for a captured event makes this stream join that capture.
+            synchronized (Captures.LOCK) {
+                return cuStreamWaitEvent(heldHandle(), handle, 0);
+            }
+        }));
     }
 
     /**
@@ -108,7 +156,7 @@ public final class CudaStream implements AutoCloseable {
      *     collector could move or free any other memory during the copy
      */
     public void copy(Region destination, Region source, long width, long height, long depth) {
-        new Copy(destination, source, new Box(width, height, depth)).enqueue(this);
+        new Copy(destination, source, new Extent(width, height, depth)).enqueue(this);
     }
 
     /**
@@ -123,7 +171,7 @@ public final class CudaStream implements AutoCloseable {
      */
     public void addCallback(Runnable callback) {
         Objects.requireNonNull(callback, "callback");
-        lifetime.call(device, () -> Callbacks.add(heldHandle(), callback));
+        lifetime.run(device, () -> Callbacks.add(heldHandle(), callback));
     }
 
     @Override

@@ -8,11 +8,16 @@ import static org.lwjgl.cuda.CU.cuMemsetD32Async;
 import static org.lwjgl.cuda.CU.cuMemsetD8Async;
 import static org.lwjgl.cuda.CU.ncuMemAlloc;
 
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Memory on a device.
  *
- * <p>The fills queue their work in the default stream. They throw {@link IllegalArgumentException}
- * unless the buffer's address and size are multiples of the value's size.
+ * <p>A fill queues its work and returns. One that names no stream is ordered as {@link Region#copyFrom} describes, and
+ * throws {@link IllegalStateException} on a thread that is capturing another stream than the default one. All throw
+ * {@link IllegalArgumentException} unless the buffer's address and size are multiples of the value's size.
  */
 public final class DeviceBuffer extends CudaMemory {
     DeviceBuffer(CudaDevice device, Lifetime lifetime, long address, long size) {
@@ -21,8 +26,8 @@ public final class DeviceBuffer extends CudaMemory {
 
     static DeviceBuffer allocate(CudaDevice device, long size) {
         // The driver refuses to allocate nothing, but an empty array is an ordinary input.
-        long allocated = Math.max(1, Box.requireSize(size, "size"));
-        long address = device.call(() -> Out.ofLong(out -> ncuMemAlloc(out, allocated)));
+        long allocated = Math.max(1, Extent.requireSize(size, "size"));
+        long address = device.callRelaxed(() -> Reclaimer.allocate(() -> Out.ofLong(out -> ncuMemAlloc(out, allocated))));
         return new DeviceBuffer(device, Lifetime.owning("buffer", device, () -> cuMemFree(address)), address, size);
     }
 
@@ -33,55 +38,94 @@ public final class DeviceBuffer extends CudaMemory {
 
     /** Sets every byte. */
     public void fillByte(byte value) {
-        fill(Byte.BYTES, (count, stream) -> check(cuMemsetD8Async(address, value, count, stream)));
+        fill(Byte.BYTES, value, null);
+    }
+
+    /** Sets every byte, in a stream of its device. */
+    public void fillByte(byte value, CudaStream stream) {
+        fill(Byte.BYTES, value, Objects.requireNonNull(stream, "stream"));
     }
 
     /** Sets every 16-bit element. */
     public void fillShort(short value) {
-        fill(Short.BYTES, (count, stream) -> check(cuMemsetD16Async(address, value, count, stream)));
+        fill(Short.BYTES, value, null);
+    }
+
+    /** Sets every 16-bit element, in a stream of its device. */
+    public void fillShort(short value, CudaStream stream) {
+        fill(Short.BYTES, value, Objects.requireNonNull(stream, "stream"));
     }
 
     /** Sets every 32-bit element. */
     public void fillInt(int value) {
-        fill(Integer.BYTES, (count, stream) -> check(cuMemsetD32Async(address, value, count, stream)));
+        fill(Integer.BYTES, value, null);
+    }
+
+    /** Sets every 32-bit element, in a stream of its device. */
+    public void fillInt(int value, CudaStream stream) {
+        fill(Integer.BYTES, value, Objects.requireNonNull(stream, "stream"));
     }
 
     /** Sets every 64-bit element. */
     public void fillLong(long value) {
-        int low = (int) value;
-        int high = (int) (value >>> Integer.SIZE);
-        // The driver has no 64-bit fill, but the high halves are a column of a 2D array.
-        fill(Long.BYTES, (count, stream) -> {
-            check(cuMemsetD32Async(address, low, 2 * count, stream));
-            if (high != low) {
-                check(cuMemsetD2D32Async(address + Integer.BYTES, Long.BYTES, high, 1, count, stream));
-            }
-        });
+        fill(Long.BYTES, value, null);
+    }
+
+    /** Sets every 64-bit element, in a stream of its device. */
+    public void fillLong(long value, CudaStream stream) {
+        fill(Long.BYTES, value, Objects.requireNonNull(stream, "stream"));
     }
 
     /** Sets every 32-bit element. */
     public void fillFloat(float value) {
-        fillInt(Float.floatToRawIntBits(value));
+        fill(Float.BYTES, Float.floatToRawIntBits(value), null);
+    }
+
+    /** Sets every 32-bit element, in a stream of its device. */
+    public void fillFloat(float value, CudaStream stream) {
+        fill(Float.BYTES, Float.floatToRawIntBits(value), Objects.requireNonNull(stream, "stream"));
     }
 
     /** Sets every 64-bit element. */
     public void fillDouble(double value) {
-        fillLong(Double.doubleToRawLongBits(value));
+        fill(Double.BYTES, Double.doubleToRawLongBits(value), null);
     }
 
-    private interface Fill {
-        void enqueue(long count, long stream);
+    /** Sets every 64-bit element, in a stream of its device. */
+    public void fillDouble(double value, CudaStream stream) {
+        fill(Double.BYTES, Double.doubleToRawLongBits(value), Objects.requireNonNull(stream, "stream"));
     }
 
-    private void fill(int elementSize, Fill fill) {
+    private void fill(int elementSize, long bits, @Nullable CudaStream stream) {
         if ((address | size()) % elementSize != 0) {
             throw new IllegalArgumentException(this + " is not made of aligned elements of " + elementSize + " bytes");
         }
+        LongConsumer work = handle -> enqueueFill(elementSize, bits, handle);
         try (Holds holds = new Holds()) {
             holds.add(lifetime);
-            if (size() > 0) {
-                device.run(() -> fill.enqueue(size() / elementSize, Caller.defaultStream()));
+            if (stream == null) {
+                device.runRelaxed(() -> device.order.enqueue("a fill", holds, work));
+            } else {
+                stream.requireOn(device, this);
+                stream.enqueue(holds, work);
             }
+        }
+    }
+
+    private void enqueueFill(int elementSize, long bits, long stream) {
+        long count = size() / elementSize;
+        if (count == 0) {
+            return;
+        }
+        check(switch (elementSize) {
+            case Byte.BYTES -> cuMemsetD8Async(address, (byte) bits, count, stream);
+            case Short.BYTES -> cuMemsetD16Async(address, (short) bits, count, stream);
+            default -> cuMemsetD32Async(address, (int) bits, size() / Integer.BYTES, stream);
+        });
+        // The driver has no 64-bit fill, but the high halves are a column of a 2D array.
+        int high = (int) (bits >>> Integer.SIZE);
+        if (elementSize == Long.BYTES && high != (int) bits) {
+            check(cuMemsetD2D32Async(address + Integer.BYTES, Long.BYTES, high, 1, count, stream));
         }
     }
 

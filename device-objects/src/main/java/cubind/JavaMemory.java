@@ -1,6 +1,8 @@
 package cubind;
 
+import static org.lwjgl.system.MemoryUtil.NULL;
 import static org.lwjgl.system.MemoryUtil.memAddress;
+import static org.lwjgl.system.MemoryUtil.memAddress0;
 import static org.lwjgl.system.MemoryUtil.memByteBuffer;
 
 import java.nio.Buffer;
@@ -54,62 +56,54 @@ final class JavaMemory {
         return new JavaMemory(view(memByteBuffer(memAddress(elements), elements.remaining() * elementSize).order(order())));
     }
 
-    /** Copies the box at {@code place} to native memory, with no gaps. It must be under 2 GiB. */
-    void gather(Place place, Box box, long address) {
-        move(NativeCopy.FROM_ARRAY, place, box, address);
+    /** Where a direct buffer begins, or NULL. */
+    long directAddress() {
+        return elements.isDirect() ? memAddress0(elements) : NULL;
+    }
+
+    /** Copies what lies at {@code start} to native memory, with no gaps. It must be under 2 GiB. */
+    void gather(PitchedAddress start, Extent extent, long address) {
+        Buffer packed = view(memByteBuffer(address, (int) extent.bytes()));
+        int length = index(extent.width());
+        forEachRow(start, extent, (offset, done) -> put(packed, index(done), elements, index(offset), length));
     }
 
     /** As {@link #gather}, for pinned memory that a device is about to read. */
-    void stage(Place place, Box box, long address) {
-        move(NativeCopy.STREAMED_FROM_ARRAY, place, box, address);
+    void stage(PitchedAddress start, Extent extent, long address) {
+        if (!elements.hasArray() || !NativeCopy.suits(extent.width())) {
+            gather(start, extent, address);
+            return;
+        }
+        long first = (long) elements.arrayOffset() * elementSize;
+        forEachRow(start, extent, (offset, done) -> {
+            Objects.checkFromIndexSize(offset, extent.width(), (long) elements.limit() * elementSize);
+            NativeCopy.stream(elements.array(), first + offset, address + done, extent.width());
+        });
     }
 
     /** The reverse of {@link #gather}. */
-    void scatter(Place place, Box box, long address) {
-        move(NativeCopy.TO_ARRAY, place, box, address);
+    void scatter(PitchedAddress start, Extent extent, long address) {
+        Buffer packed = view(memByteBuffer(address, (int) extent.bytes()));
+        int length = index(extent.width());
+        forEachRow(start, extent, (offset, done) -> put(elements, index(offset), packed, index(done), length));
     }
 
-    /** Whether {@link #stage} is likely to write past the processor's cache. */
-    boolean streams(long rowBytes) {
-        return suitsNativeCopy(rowBytes) && NativeCopy.isAvailable();
+    private interface RowAction {
+        /** With the row's offset in this memory, and the bytes of the rows before it. */
+        void accept(long offset, long done);
     }
 
-    /** Copies one row as {@code copy} would: by it where that pays and is allowed, and else in Java. */
-    void move(NativeCopy copy, long offset, int bytes, long address) {
-        Objects.checkFromIndexSize(offset, bytes, (long) elements.limit() * elementSize);
-        if (!suitsNativeCopy(bytes)
-                || !copy.attempt(elements.array(), (long) elements.arrayOffset() * elementSize + offset, address, bytes)) {
-            moveInJava(copy, offset, view(memByteBuffer(address, bytes)), 0, bytes);
-        }
-    }
-
-    private void move(NativeCopy copy, Place place, Box box, long address) {
-        int width = (int) box.width();
-        // Short rows share one view.
-        Buffer packed = suitsNativeCopy(width) ? null : view(memByteBuffer(address, (int) box.bytes()));
-        int done = 0;
-        for (long z = 0; z < box.depth(); z++) {
-            for (long y = 0; y < box.height(); y++, done += width) {
-                if (packed == null) {
-                    move(copy, place.addressOf(0, y, z), width, address + done);
-                } else {
-                    moveInJava(copy, place.addressOf(0, y, z), packed, done, width);
-                }
+    private static void forEachRow(PitchedAddress start, Extent extent, RowAction action) {
+        long done = 0;
+        for (long z = 0; z < extent.depth(); z++) {
+            for (long y = 0; y < extent.height(); y++, done += extent.width()) {
+                action.accept(start.addressOf(0, y, z), done);
             }
         }
     }
 
-    private boolean suitsNativeCopy(long rowBytes) {
-        return NativeCopy.paysFor(rowBytes) && elements.hasArray();
-    }
-
-    private void moveInJava(NativeCopy copy, long offset, Buffer packed, int packedOffset, int bytes) {
-        int index = (int) (offset / elementSize);
-        if (copy == NativeCopy.TO_ARRAY) {
-            put(elements, index, packed, packedOffset / elementSize, bytes / elementSize);
-        } else {
-            put(packed, packedOffset / elementSize, elements, index, bytes / elementSize);
-        }
+    private int index(long offset) {
+        return (int) (offset / elementSize);
     }
 
     private Buffer view(ByteBuffer bytes) {

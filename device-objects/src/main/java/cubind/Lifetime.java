@@ -2,113 +2,114 @@ package cubind;
 
 import static cubind.Cuda.check;
 
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.lang.ref.Reference;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a resource is freed: once it is closed, no call holds it, and no {@link Reservation} covers it.
- * Closing does not wait for those calls to end, since one of them may be waiting for the thread that closes.
+ * Whether an object may still be used, and the way to hold the {@link Resource} behind it. Everything that can reach the
+ * resource refers to its lifetime, so the resource was dropped if that is unreachable.
  */
 final class Lifetime {
-    private static final int CLOSED = Integer.MIN_VALUE;
-    /** A launch ends within this time, unless it blocks on a full queue. */
-    private static final long LAUNCH_NANOS = 2_000_000;
-    private static final AtomicIntegerFieldUpdater<Lifetime> STATE =
-            AtomicIntegerFieldUpdater.newUpdater(Lifetime.class, "state");
-
-    /** That of the whole, for a part. */
-    final @Nullable Lifetime owner;
-
     private final String what;
-    private final @Nullable Runnable free;
-    /** The number of holds, and {@link #CLOSED} in the sign bit. */
-    private volatile int state;
+    /** Itself, unless it is that of a part. */
+    private final Lifetime whole;
+    /** Null if someone else frees it. */
+    private final @Nullable Resource resource;
+    private volatile boolean closed;
 
-    private Lifetime(String what, @Nullable Runnable free, @Nullable Lifetime owner) {
+    private Lifetime(String what, @Nullable Runnable free) {
         this.what = what;
-        this.free = free;
-        this.owner = owner;
+        whole = this;
+        resource = free == null ? null : new Resource(what, this, free);
     }
 
-    /** For a resource that the raw call {@code destroy} frees. */
+    private Lifetime(Lifetime whole, String what) {
+        this.what = what;
+        this.whole = whole;
+        resource = whole.resource;
+    }
+
+    /** {@code free} must not refer to the object whose lifetime this is. */
+    static Lifetime owning(String what, Runnable free) {
+        return new Lifetime(what, free);
+    }
+
+    /** The same for a resource that the raw call {@code destroy} frees. */
     static Lifetime owning(String what, CudaDevice device, IntSupplier destroy) {
-        return new Lifetime(what, () -> device.run(() -> check(destroy.getAsInt())), null);
+        return owning(what, () -> device.runRelaxed(() -> check(destroy.getAsInt())));
     }
 
     /** For a resource that someone else frees. */
     static Lifetime borrowed(String what) {
-        return new Lifetime(what, null, null);
+        return new Lifetime(what, null);
     }
 
     /** For a part of this resource: it ends with the whole, but closing it frees nothing. */
     Lifetime part(String what) {
-        return new Lifetime(what, null, owner == null ? this : owner);
+        return new Lifetime(whole, what);
     }
 
-    /** Does not ask the owner. */
-    boolean isClosed() {
-        return state < 0;
+    boolean isWhole() {
+        return whole == this;
+    }
+
+    @Nullable Resource resource() {
+        return resource;
     }
 
     void requireOpen() {
-        if (isClosed()) {
-            throw closed();
-        }
-        if (owner != null) {
-            owner.requireOpen();
+        if (closed || whole.closed) {
+            throw (closed ? this : whole).alreadyClosed();
         }
     }
 
     /** Keeps the resource from being freed until {@link #release}. */
     void hold() {
-        if (free == null) {
-            requireOpen();
-            if (owner != null) {
-                owner.hold();
-            }
-            return;
+        requireOpen();
+        if (resource != null && !resource.tryHold()) {
+            throw whole.alreadyClosed();
         }
-        int holds;
-        do {
-            holds = state;
-            if (holds < 0) {
-                throw closed();
-            }
-        } while (!STATE.compareAndSet(this, holds, holds + 1));
+        Reference.reachabilityFence(this);
     }
 
     void release() {
-        if (owner != null) {
-            owner.release();
-        } else if (free != null && STATE.decrementAndGet(this) == CLOSED) {
-            if (canFreeNow()) {
-                freeLate(free);
-            } else {
-                freeInBackground(free);
-            }
+        if (resource != null) {
+            resource.release();
+        }
+    }
+
+    /** The user is about to get a raw handle, so from now on only {@link #close} frees the resource. */
+    void handOut() {
+        requireOpen();
+        if (resource != null) {
+            resource.handOut();
+        }
+        Reference.reachabilityFence(this);
+    }
+
+    /** The same for what captured work may use: the graph that the caller is capturing, if any, keeps it. */
+    void handOutForWork() {
+        handOut();
+        if (StandIn.isCallerCapturing()) {
+            GraphHolds.keepInCallersCapture(this);
         }
     }
 
     void close() {
-        int before = STATE.getAndUpdate(this, holds -> holds | CLOSED);
-        Reservation.noteClosing();
-        if (before != 0 || free == null) {
-            return;
+        closed = true;
+        if (resource != null && isWhole()) {
+            resource.close();
         }
-        if (canFreeNow()) {
-            free.run();
-        } else {
-            freeInBackground(free);
-        }
+        Reference.reachabilityFence(this);
     }
 
     /** Holds the resource while {@code body} runs in the device's context. */
     <T extends @Nullable Object> T call(CudaDevice device, Supplier<T> body) {
         hold();
         try {
-            return device.call(body);
+            return device.callRelaxed(body);
         } finally {
             release();
         }
@@ -122,27 +123,7 @@ final class Lifetime {
         });
     }
 
-    private boolean canFreeNow() {
-        return !Caller.isInCallback() && Launchers.awaitUnused(this, LAUNCH_NANOS);
-    }
-
-    private void freeInBackground(Runnable free) {
-        Threads.inBackground(() -> {
-            Launchers.awaitUnused(this, Long.MAX_VALUE);
-            freeLate(free);
-        });
-    }
-
-    /** Whoever closed the resource has moved on, so a failure is logged: it is not this caller's. */
-    private void freeLate(Runnable free) {
-        try {
-            free.run();
-        } catch (CudaException failure) {
-            System.getLogger("cubind").log(System.Logger.Level.WARNING, "cannot free the closed " + what, failure);
-        }
-    }
-
-    private IllegalStateException closed() {
+    private IllegalStateException alreadyClosed() {
         return new IllegalStateException("the " + what + " is closed");
     }
 }

@@ -18,7 +18,7 @@ record Parameters(int[] offsets, int[] sizes) {
     static @Nullable Parameters describe(long function) {
         IntStream.Builder offsets = IntStream.builder();
         IntStream.Builder sizes = IntStream.builder();
-        try (MemoryStack stack = MemoryStack.stackPush()) {
+        try (MemoryStack stack = ThreadState.stackPush()) {
             PointerBuffer out = stack.callocPointer(2);
             for (int index = 0; index < MAX_BYTES; index++) {
                 int result = ncuFuncGetParamInfo(function, index, out.address(0), out.address(1));

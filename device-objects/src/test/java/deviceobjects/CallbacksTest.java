@@ -111,7 +111,7 @@ class CallbacksTest extends OnDevice {
         KernelArguments arguments = KernelArguments.of(buffer, buffer, 1);
         device.addCallback(() -> {
             if (Fake.IN_USE) {
-                // A driver's thread may have the context, with which a launch takes the short way.
+                // A driver's thread may have the context.
                 check(cuCtxSetCurrent(device.context()));
             }
             assertThrows(IllegalStateException.class, device::totalMemory);

@@ -1,5 +1,6 @@
 package deviceobjects;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -13,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.function.Executable;
+import support.ChildJvm;
 
 final class Checks {
     private Checks() {}
@@ -27,6 +29,13 @@ final class Checks {
         T thrown = assertThrows(type, call);
         assertContains(thrown.getMessage(), messageParts);
         return thrown;
+    }
+
+    /** Runs a program on the same driver, and requires that it ends well. */
+    static ChildJvm.Result passes(ChildJvm jvm) {
+        ChildJvm.Result result = jvm.option("-Dfake.driver=" + Fake.IN_USE).run();
+        assertEquals(0, result.status(), result.err());
+        return result;
     }
 
     /** Collects garbage until the condition holds. */

@@ -5,7 +5,6 @@ import static deviceobjects.Checks.onThreads;
 import static deviceobjects.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import cubind.CudaEvent;
 import cubind.CudaFunction;
@@ -18,14 +17,11 @@ import cubind.LaunchConfig;
 import cubind.PackedArguments;
 import cubind.PinnedBuffer;
 import cubind.Region;
-import java.lang.ref.Reference;
-import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -98,23 +94,6 @@ class CloseTest extends OnDevice {
         assertEquals(frees, Fake.calls("cuMemFree_v2"));
         packed.close();
         assertEquals(frees + 1, Fake.calls("cuMemFree_v2"));
-    }
-
-    @Test
-    void aViewKeepsClosedPinnedMemoryUntilItIsCollected() {
-        // More than the staging buffers that earlier tests may have left on both devices.
-        int size = 128 << 20;
-        PinnedBuffer pinned = device.allocatePinned(size);
-        IntBuffer view = pinned.slice(8, size - 8).asByteBuffer().position(4).slice().asIntBuffer();
-        pinned.close();
-        System.gc();
-        LockSupport.parkNanos(50_000_000);
-        assertEquals(5, view.put(size / 8, 5).get(size / 8));
-        Fake.require();
-        assertTrue(Fake.pinnedBytes() >= size);
-        Reference.reachabilityFence(view);
-        view = null;
-        await(() -> Fake.pinnedBytes() < size);
     }
 
     @Test

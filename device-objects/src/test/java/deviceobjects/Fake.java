@@ -8,7 +8,7 @@ import org.lwjgl.system.JNI;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.SharedLibrary;
 
-/** The simulated driver of {@code ../driver}. A test that needs it is skipped on a real GPU. */
+/** The simulated driver of {@code src/test/c}. A test that needs it is skipped on a real GPU. */
 final class Fake {
     static final boolean IN_USE = Boolean.getBoolean("fake.driver");
 
@@ -34,15 +34,19 @@ final class Fake {
         return JNI.invokeP(export("fake_pinned_bytes"));
     }
 
+    static boolean isAllocated(long address) {
+        return JNI.invokePP(address, export("fake_is_address_allocated")) != 0;
+    }
+
     static long calls(String symbol) {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             return JNI.invokePP(memAddress(stack.ASCII(symbol)), export("recorder_calls"));
         }
     }
 
-    /** The symbol and the arguments' bytes of this thread's last call. */
-    static String lastCall() {
-        return memASCII(JNI.invokeP(export("recorder_last_call")));
+    /** What this thread last set for a function. */
+    static String lastSetting() {
+        return memASCII(JNI.invokeP(export("fake_last_setting")));
     }
 
     /** That of this thread's last launch, as {@code LaunchConfig} prints it. */

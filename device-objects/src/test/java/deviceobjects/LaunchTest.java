@@ -113,7 +113,7 @@ class LaunchTest extends OnDevice {
     }
 
     @Test
-    void moreKernelsThanLaunchersEachGetTheirOwnArguments() {
+    void manyKernelsEachGetTheirOwnArguments() {
         DeviceBuffer one = upload(1);
         List<CudaFunction> kernels = Stream.generate(() -> keep(device.load(Kernels.PTX)).function("add")).limit(70).toList();
         List<DeviceBuffer> sums = Stream.generate(() -> upload(0)).limit(kernels.size()).toList();
@@ -131,7 +131,6 @@ class LaunchTest extends OnDevice {
         onThreads(1, index -> {
             nothing.launch(LaunchConfig.of(1, 2, 3, 4, 5, 6).withSharedMemory(7), new KernelArguments());
             assertEquals("<<<(1, 2, 3), (4, 5, 6), 7>>>", Fake.lastLaunchConfig());
-            // The thread now has the context, so this launch takes the short way.
             nothing.launch(8, 9, new KernelArguments());
             assertEquals("<<<(8, 1, 1), (9, 1, 1), 0>>>", Fake.lastLaunchConfig());
         });

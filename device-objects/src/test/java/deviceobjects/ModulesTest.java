@@ -141,8 +141,8 @@ class ModulesTest extends OnDevice {
         add.setAttribute(FunctionAttribute.MAX_DYNAMIC_SHARED_SIZE_BYTES, 60_000);
         assertEquals(60_000, add.attribute(FunctionAttribute.MAX_DYNAMIC_SHARED_SIZE_BYTES));
         add.setCacheConfig(CacheConfig.PREFER_EQUAL);
-        assertTrue(!Fake.IN_USE || Fake.lastCall().matches("cuFuncSetCacheConfig \\w+ 03000000"));
+        assertTrue(!Fake.IN_USE || Fake.lastSetting().equals("cache 3"));
         add.setSharedMemoryConfig(SharedMemoryConfig.EIGHT_BYTE_BANK_SIZE);
-        assertTrue(!Fake.IN_USE || Fake.lastCall().matches("cuFuncSetSharedMemConfig \\w+ 02000000"));
+        assertTrue(!Fake.IN_USE || Fake.lastSetting().equals("banks 2"));
     }
 }

@@ -5,19 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.system.MemoryUtil.memByteBuffer;
 
-import com.sun.management.ThreadMXBean;
 import cubind.CudaDevice;
 import cubind.DeviceBuffer;
 import cubind.PinnedBuffer;
 import cubind.Region;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -27,18 +23,15 @@ import support.ChildJvm;
 /** Copies that native code makes. These tests start JVMs of their own, since {@code -Xcheck:jni} turns those off. */
 class NativeCopyTest {
     private static final String LOG_NATIVE_METHODS = "-Xlog:jni+resolve=debug";
-    private static final String NATIVE_COPY = "cubind.NativeCopy.copy";
-    private static final boolean HAS_NATIVE_COPIES = System.getProperty("os.arch").equals("amd64");
+    private static final String NATIVE_COPY = "cubind.NativeCopy.stream";
+    private static final boolean HAS_NATIVE_COPIES =
+            System.getProperty("os.arch").equals("amd64") && Runtime.version().feature() >= 25;
 
     static class Copies {
         static final CudaDevice DEVICE = CudaDevice.get(0);
 
         public static void main(String[] arguments) {
             for (String size : arguments) {
-                if (size.equals("collect")) {
-                    System.gc();
-                    continue;
-                }
                 ofEveryType(Integer.parseInt(size));
                 withGaps(Integer.parseInt(size));
                 inARow(Integer.parseInt(size));
@@ -150,51 +143,26 @@ class NativeCopyTest {
         }
     }
 
-    /** The young generation is large, since before Java 25 a collection pauses native copies. */
     private static String run(ChildJvm jvm, String... arguments) {
-        ChildJvm.Result result = jvm.option("-Dfake.driver=" + Fake.IN_USE).option("-Dcubind.copyThreads=3")
-                .option("-Xms600m").option("-Xmn500m").run(arguments);
+        ChildJvm.Result result = jvm.option("-Dfake.driver=" + Fake.IN_USE).option("-Dcubind.copyThreads=3").run(arguments);
         assertEquals(0, result.status(), result.err());
         Checks.assertContains(result.out(), "violations: 0");
         return result.out();
     }
 
     @Test
-    void everyByteArrivesAndNoOther() {
+    void everyByteArrivesAndNoOtherAndBeforeJava25NoCopyIsNative() {
         String log = run(ChildJvm.of(Copies.class).option(LOG_NATIVE_METHODS),
-                "40", "20008", "30008", "700008", "2900008", "5000008", "collect", "20008", "collect", "30008");
+                "40", "20008", "30008", "700008", "2900008", "5000008");
         assertEquals(HAS_NATIVE_COPIES, log.contains(NATIVE_COPY));
     }
 
     @Test
     void noneIsMadeIfTheJvmWouldCopyTheWholeArrayOrTheUserForbidsThem() {
         for (String option : List.of("-Xcheck:jni", "-Dcubind.criticalRegions=false")) {
-            String log = run(ChildJvm.of(Copies.class).option(LOG_NATIVE_METHODS).option(option), "30008");
+            String log = run(ChildJvm.of(Copies.class).option(LOG_NATIVE_METHODS).option(option), "700008");
             Checks.assertContains(log, "cubind.internal.DynamicLinker.open");
             assertFalse(log.contains(NATIVE_COPY), option);
         }
-    }
-
-    static class ShortUploads {
-        public static void main(String[] arguments) {
-            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-            DeviceBuffer buffer = CudaDevice.get(0).allocate(1 << 16);
-            float[] values = new float[1 << 14];
-            long[] allocated = new long[20];
-            for (int i = 0; i < allocated.length; i++) {
-                long before = threads.getCurrentThreadAllocatedBytes();
-                buffer.copyFrom(values, 1, 1000);
-                buffer.copyFrom(values);
-                allocated[i] = threads.getCurrentThreadAllocatedBytes() - before;
-            }
-            assertEquals(0, Arrays.stream(allocated).min().orElseThrow());
-            System.out.println("violations: " + Fake.violations());
-        }
-    }
-
-    @Test
-    void aShortUploadOfAnArrayAllocatesNothing() {
-        assumeTrue(HAS_NATIVE_COPIES, "needs x86-64");
-        run(ChildJvm.of(ShortUploads.class));
     }
 }

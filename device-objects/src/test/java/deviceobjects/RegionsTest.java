@@ -2,6 +2,7 @@ package deviceobjects;
 
 import static deviceobjects.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -12,8 +13,10 @@ import cubind.DeviceBuffer;
 import cubind.PinnedBuffer;
 import cubind.Region;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.cuda.CUuuid;
 
@@ -103,11 +106,11 @@ class RegionsTest extends OnDevice {
     @Test
     void betweenTwoDevices() {
         assumeTrue(CudaDevice.count() > 1, "needs two devices");
-        long before = Fake.IN_USE ? Fake.calls("cuMemcpy3DPeer") : 0;
+        long before = Fake.IN_USE ? Fake.calls("cuMemcpy3DPeerAsync") : 0;
         compareBothWays(device::allocate, CudaDevice.get(1)::allocate, SMALL);
         compareBothWays(CudaDevice.get(1)::allocate, size -> null, new int[] {1001, 301, 2});
         Fake.require();
-        assertTrue(Fake.calls("cuMemcpy3DPeer") > before);
+        assertTrue(Fake.calls("cuMemcpy3DPeerAsync") > before);
     }
 
     @Test
@@ -157,6 +160,51 @@ class RegionsTest extends OnDevice {
         rejects(IllegalArgumentException.class, () -> array.copyFrom(array, 4, 1), "neither");
         // The last row need not be followed by its padding.
         buffer.withPitch(48).copyFrom(array, 4, 3);
+    }
+
+    @Test
+    void sidesThatShareAByteAreRefusedAndThoseThatInterleaveAreCopied() {
+        Random random = new Random(1);
+        byte[] before = randomBytes(600);
+        for (CudaMemory memory : List.of(keep(device.allocate(600)), keep(device.allocatePinned(600)))) {
+            int refused = 0;
+            for (int round = 0; round < 300; round++) {
+                int width = 1 + random.nextInt(4);
+                int height = 1 + random.nextInt(4);
+                int depth = 1 + random.nextInt(2);
+                Region[] sides = new Region[2];
+                int[][] places = new int[2][];
+                for (int side = 0; side < 2; side++) {
+                    int start = random.nextInt(30);
+                    int pitch = width + random.nextInt(12);
+                    int rows = height + random.nextInt(3);
+                    sides[side] = Region.of(memory.slice(start, 500)).withPitch(pitch, rows);
+                    places[side] = IntStream.range(0, width * height * depth)
+                            .map(i -> start + (i / width / height * rows + i / width % height) * pitch + i % width).toArray();
+                }
+                memory.copyFrom(before);
+                byte[] expected = before.clone();
+                if (IntStream.concat(IntStream.of(places[0]), IntStream.of(places[1])).distinct().count() < 2 * places[0].length) {
+                    refused++;
+                    rejects(IllegalArgumentException.class, () -> sides[0].copyFrom(sides[1], width, height, depth), "overlaps");
+                    rejects(IllegalArgumentException.class,
+                            () -> device.defaultStream().copy(sides[0], sides[1], width, height, depth), "overlaps");
+                } else {
+                    sides[0].copyFrom(sides[1], width, height, depth);
+                    IntStream.range(0, places[0].length).forEach(i -> expected[places[0][i]] = before[places[1][i]]);
+                }
+                assertArrayEquals(expected, bytes(memory));
+            }
+            assertTrue(refused > 50 && refused < 250, refused + " were refused");
+        }
+    }
+
+    @Test
+    void pinnedMemoryOverlapsItsOwnView() {
+        PinnedBuffer pinned = keep(device.allocatePinned(16));
+        rejects(IllegalArgumentException.class, () -> pinned.copyFrom(pinned.asByteBuffer().position(4)), "overlaps");
+        pinned.copyFrom(pinned.asByteBuffer().put(8, (byte) 7).position(8));
+        assertEquals(7, bytes(pinned)[0]);
     }
 
     @Test

@@ -9,12 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.lwjgl.cuda.CU.CU_STREAM_CAPTURE_MODE_RELAXED;
 import static org.lwjgl.cuda.CU.cuMemAlloc;
-import static org.lwjgl.cuda.CU.cuStreamBeginCapture;
-import static org.lwjgl.cuda.CU.cuStreamEndCapture;
 import static org.lwjgl.cuda.CU.ncuCtxGetCurrent;
-import static org.lwjgl.system.MemoryUtil.NULL;
 
 import cubind.CudaDevice;
 import cubind.CudaException;
@@ -29,7 +25,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.function.Executable;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
 
@@ -83,26 +78,6 @@ class ThreadsTest extends OnDevice {
     }
 
     @Test
-    void aCopyThatACaptureRefusesLeavesLaterOnesWorking() {
-        assumeTrue(Boolean.getBoolean("org.lwjgl.cuda.ptds"), "only a per-thread default stream can be captured");
-        for (int size : new int[] {100_000, 1 << 20, 5 << 20}) {
-            byte[] data = randomBytes(size);
-            DeviceBuffer buffer = keep(device.allocate(size));
-            buffer.copyFrom(data);
-            for (Executable copy : List.<Executable>of(() -> buffer.copyFrom(data), () -> buffer.copyTo(new byte[size]))) {
-                check(cuStreamBeginCapture(NULL, CU_STREAM_CAPTURE_MODE_RELAXED));
-                try {
-                    rejects(CudaException.class, copy, "CAPTURE");
-                } finally {
-                    // The refusal has spoilt the capture, so a real driver makes no graph.
-                    cuStreamEndCapture(NULL, BufferUtils.createPointerBuffer(1));
-                }
-                assertArrayEquals(data, bytes(buffer));
-            }
-        }
-    }
-
-    @Test
     void platformThreads() throws Exception {
         onThreads(17, ThreadsTest::compute);
     }
@@ -145,19 +120,21 @@ class ThreadsTest extends OnDevice {
     }
 
     @Test
-    void virtualThreadsThatWaitForTheDeviceLeaveTheCarriersFree() throws Exception {
-        int waiters = Runtime.getRuntime().availableProcessors() + 2;
+    void anyNumberOfVirtualThreadsThatWaitForTheDeviceLeaveTheOthersFree() throws Exception {
+        int waiters = 300;
         CountDownLatch waiting = new CountDownLatch(waiters);
         CountDownLatch gate = new CountDownLatch(1);
+        assumeTrue(Runtime.version().feature() >= 21, "needs virtual threads");
         CudaStream stream = keep(device.createStream());
+        stream.addCallback(() -> CallbacksTest.pass(gate));
         onVirtualThreads(waiters + 1, index -> {
             if (index < waiters) {
-                stream.addCallback(() -> CallbacksTest.pass(gate));
                 waiting.countDown();
                 stream.synchronize();
             } else {
                 waiting.await();
-                Thread.sleep(50);
+                Thread.sleep(200);
+                device.leastStreamPriority();
                 gate.countDown();
             }
         });

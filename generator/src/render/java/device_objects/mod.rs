@@ -1,27 +1,29 @@
 //! The device objects: the classes of `device-objects/`, and lists of names that come from the model.
 
 mod enums;
-mod needs;
 
 use include_dir::{Dir, include_dir};
 
+use super::needs;
 use super::sources::{self, BANNER};
 use crate::embedded;
 use crate::error::Result;
 use crate::model::Api;
-use crate::render::Files;
+use crate::render::{Files, templates};
 
 pub const PACKAGE: &str = "cubind";
 
 static JAVA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/device-objects/src/main/java");
 static C: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/device-objects/src/main/c");
 
-/// The package's sources, or only a note if `bindings` lack something that they use.
-pub fn render(api: &Api, bindings: &Files) -> Result<Files> {
+/// The package's sources, or only a note if the bindings lack something that they use.
+pub fn render(api: &Api) -> Result<Files> {
     let mut files = sources::hand_written(api, embedded::files(&JAVA));
     let lists = enums::Lists::built_in()?;
 
-    let mut missing = needs::missing_imports(&api.package.java.package, &files, bindings);
+    let mut missing = needs::missing(api, &files);
+    missing
+        .extend(needs::missing(api, &sources::hand_written(api, templates::under("java/graphs"))));
     missing.extend(lists.missing_types(api));
     if !missing.is_empty() {
         let names: String = missing.iter().map(|name| format!("  {name}\n")).collect();

@@ -3,9 +3,10 @@
 use super::method::{Declared, Method, Statement};
 use super::overloads::{Carrier, Slot, pointee};
 use super::{Context, docs, raw};
-use crate::model::{Direction, Extent};
+use crate::model::{Direction, Extent, Room};
 use crate::render::java::call::Call;
 use crate::render::java::primitive::Primitive;
+use crate::render::java::room;
 use crate::render::java::text::string_literal;
 
 struct Overload<'a> {
@@ -33,16 +34,31 @@ pub fn method(context: &Context<'_>, call: &Call<'_>, slots: &[Slot<'_>]) -> Met
     ordered.sort_by_key(|slot| overload.count_of(slot).is_some() && !overload.gives_length(slot));
     let texts = || slots.iter().filter(|slot| matches!(slot.carrier, Carrier::Text));
     let texts = || texts().map(|slot| slot.argument.name.as_str());
-    Method {
+    let mut method = Method {
         name: name.clone(),
         returns: returns.of_c_type(&call.function.signature.returns),
         parameters: slots.iter().filter_map(|slot| overload.declared(slot)).collect(),
-        checks: ordered.into_iter().flat_map(|slot| overload.checks(slot)).collect(),
+        checks: (ordered.into_iter().flat_map(|slot| overload.checks(slot)))
+            .chain(slots.iter().filter_map(|slot| overload.room_check(slot)).flatten())
+            .collect(),
         setup: texts().map(|text| format!("long {text}UTF8 = copyUTF8({text});")).collect(),
         call: statement,
-        cleanup: texts().map(|text| format!("nmemFree({text}UTF8);")).collect(),
+        cleanup: (texts().map(|text| format!("nmemFree({text}UTF8);")))
+            .chain(slots.iter().filter_map(fence))
+            .collect(),
         ..Method::default()
-    }
+    };
+    context.lifetimes.lend(call, slots, &mut method);
+    method
+}
+
+/// The caller may have no further use for what the library reads, and only its address is passed
+/// on, so the collector could free it in the middle of the call.
+fn fence(slot: &Slot<'_>) -> Option<String> {
+    let is_read = slot.pointer().is_none_or(|pointer| pointer.direction == Direction::In);
+    let is_memory =
+        matches!(slot.carrier, Carrier::Buffer(_) | Carrier::Struct(_) | Carrier::StructBuffer(_));
+    (is_read && is_memory).then(|| format!("reachabilityFence({});", slot.argument.name))
 }
 
 /// `None` if the overload has no such parameter.
@@ -55,7 +71,7 @@ pub fn java_type(slot: &Slot<'_>) -> Option<String> {
         Carrier::Text => "CharSequence".to_owned(),
         Carrier::Struct(class) => class.name.clone(),
         Carrier::StructBuffer(class) => format!("{}.Buffer", class.name),
-        Carrier::Callback(interface) => interface.to_owned(),
+        Carrier::Callback(class) => class.interface.clone(),
     })
 }
 
@@ -107,6 +123,9 @@ impl<'a> Overload<'a> {
                 if class.validates && is_read {
                     checks.push(format!("{}.validate({name}.address());", class.name));
                 }
+                if class.checks_room && is_read {
+                    checks.push(format!("{name}.checkRoom();"));
+                }
             }
             Carrier::StructBuffer(class) => {
                 let minimum = self.minimum(slot);
@@ -125,12 +144,44 @@ impl<'a> Overload<'a> {
         }
         if !slot.is_nullable {
             checks.insert(0, format!("requireNonNull({name}, {label});"));
-        } else if !checks.is_empty() {
-            checks.iter_mut().for_each(|check| check.insert_str(0, "    "));
-            checks.insert(0, format!("if ({name} != null) {{"));
-            checks.push("}".into());
         }
-        checks
+        unless_null(slot, checks)
+    }
+
+    /// It comes after all other checks, since it may read another argument or ask the library.
+    fn room_check(&self, slot: &Slot<'a>) -> Option<Vec<String>> {
+        let name = &slot.argument.name;
+        let (unit, element) = match slot.carrier {
+            Carrier::Buffer(_) | Carrier::StructBuffer(_) => self.sizes(slot),
+            _ => return None,
+        };
+        let (label, noun) = (string_literal(name), if unit == 1 { "Bytes" } else { "Length" });
+        let scale = if unit == element { String::new() } else { format!(" * {}L", element / unit) };
+        let has = format!("{name}.remaining(){scale}");
+        let value = |sibling: &str| {
+            let found = self.slots.iter().find(|it| it.argument.parameter.name == sibling);
+            found.map_or(sibling.to_owned(), |found| self.passed(found))
+        };
+        let with =
+            |open: String, amount| room::statement((&open, ");"), amount, |_| String::new(), value);
+        let lines = match slot.pointer()?.room.as_ref()? {
+            Room::Least(amount) => with(format!("check{noun}({label}, {has}, "), amount),
+            Room::Spare(amount) => {
+                let count =
+                    &self.count_of(slot).filter(|_| !self.gives_length(slot))?.argument.name;
+                with(format!("leaveRoom({label}, {has}, {count}, "), amount)
+            }
+            Room::ToldBy(function) => {
+                let pass = |other: &Slot<'a>| match other.argument.name == *name {
+                    true => "needed".to_owned(),
+                    false => self.passed(other),
+                };
+                let arguments = Vec::from_iter(self.slots.iter().map(pass)).join(", ");
+                let asked = format!("asked(needed -> n{function}({arguments}))");
+                vec![format!("check{noun}({label}, {has}, {asked});")]
+            }
+        };
+        Some(unless_null(slot, lines))
     }
 
     fn buffer_check(&self, slot: &Slot<'a>, direction: Direction) -> String {
@@ -188,6 +239,15 @@ impl<'a> Overload<'a> {
         matches!(self.count_of(slot).map(|count| count.carrier),
             Some(Carrier::LengthOf(source)) if self.slots[source].argument.name == slot.argument.name)
     }
+}
+
+fn unless_null(slot: &Slot<'_>, checks: Vec<String>) -> Vec<String> {
+    if !slot.is_nullable || checks.is_empty() {
+        return checks;
+    }
+    let open = format!("if ({} != null) {{", slot.argument.name);
+    let indented = checks.into_iter().map(|check| format!("    {check}"));
+    [open].into_iter().chain(indented).chain(["}".to_owned()]).collect()
 }
 
 fn remaining(slot: &Slot<'_>) -> String {

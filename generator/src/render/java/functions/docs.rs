@@ -2,7 +2,7 @@
 
 use super::method::Method;
 use super::overloads::{Carrier, Slot};
-use crate::model::{Api, Direction, Extent, Function, PerThread};
+use crate::model::{Api, Direction, Extent, Function, PerThread, Room};
 use crate::render::java::constants::deprecation;
 use crate::render::java::layout::{self, WIDTH};
 use crate::render::java::text::{code, javadoc};
@@ -88,8 +88,11 @@ pub fn parameter(slot: &Slot<'_>, gives_length: bool) -> Option<String> {
         Extent::Fixed(1) | Extent::Address => None,
         Extent::Fixed(count) => Some(format!("at least {count} elements")),
         Extent::Terminated => Some("ends with a zero".into()),
+        Extent::Unchecked if pointer.room.is_some() => Some("its length is checked".into()),
         Extent::Unchecked => Some("its length cannot be checked".into()),
     });
+    let spares = matches!(pointer.room, Some(Room::Spare(_)));
+    facts.extend(spares.then(|| "the count is lowered if the library would overrun it".into()));
     facts.extend(pointer.retained.then(|| "may be in use after the call returns".into()));
     Some(facts.join("; "))
 }

@@ -54,6 +54,14 @@ struct View<'a> {
     cleanup: &'a [String],
 }
 
+impl Statement {
+    /// Makes the returned expression the last argument of a call that begins with `open`.
+    pub fn wrap(&mut self, open: &str) {
+        self.open = self.open.replacen("return ", &format!("return {open}"), 1);
+        self.close.insert(0, ')');
+    }
+}
+
 impl Method {
     pub fn java_name(&self) -> String {
         identifier(&format!("{}{}", if self.is_raw { "n" } else { "" }, self.name))

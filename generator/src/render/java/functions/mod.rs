@@ -2,6 +2,7 @@
 
 mod checked;
 mod docs;
+mod lifetimes;
 mod method;
 mod overloads;
 mod plain;
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use self::lifetimes::Lifetimes;
 use self::method::Method;
 use super::call::Call;
 use super::constants::{self, Section};
@@ -18,29 +20,33 @@ use super::lwjgl::Lwjgl;
 use super::structs::Classes;
 use super::surface::{ApiClass, Name, twin};
 use super::text::{code, string_literal};
-use super::{glue, layout, sources};
+use super::{glue, layout, needs, sources};
 use crate::error::Result;
 use crate::model::{Api, Function};
 use crate::render::{Files, templates};
 
 const NIO_TYPES: [&str; 6] = ["Byte", "Short", "Int", "Long", "Float", "Double"];
 
-const STATIC_IMPORTS: [&str; 10] = [
+const STATIC_IMPORTS: [&str; 12] = [
     "cubind.internal.Failures.noted",
     "java.lang.Math.toIntExact",
+    "java.lang.ref.Reference.reachabilityFence",
     "java.util.Objects.requireNonNull",
     "org.lwjgl.system.Checks.CHECKS",
     "org.lwjgl.system.Checks.remainingSafe",
     "org.lwjgl.system.MemoryUtil.NULL",
     "org.lwjgl.system.MemoryUtil.memAddress",
     "org.lwjgl.system.MemoryUtil.memAddressSafe",
+    "org.lwjgl.system.MemoryUtil.memGetAddress",
     "org.lwjgl.system.MemoryUtil.memUTF8Safe",
     "org.lwjgl.system.MemoryUtil.nmemFree",
 ];
 
 /// The methods of the template `Arguments.java.tera`.
-const ARGUMENT_HELPERS: [&str; 9] = [
+const ARGUMENT_HELPERS: [&str; 13] = [
+    "asked",
     "capacityIn",
+    "checkBytes",
     "checkIn",
     "checkInOrNull",
     "checkLength",
@@ -49,10 +55,15 @@ const ARGUMENT_HELPERS: [&str; 9] = [
     "checkTerminated",
     "checkTerminatedOrNull",
     "copyUTF8",
+    "handleIn",
+    "leaveRoom",
 ];
 
-const TYPE_IMPORTS: [&str; 9] = [
+const TYPE_IMPORTS: [&str; 12] = [
+    "cubind.internal.Captures",
+    "cubind.internal.CoreLibrary",
     "cubind.internal.ErrorText",
+    "cubind.internal.Graphs",
     "cubind.internal.Libraries",
     "cubind.internal.LoadedLibrary",
     "cubind.internal.StreamMode",
@@ -85,6 +96,7 @@ struct Group {
 struct Context<'a> {
     api: &'a Api,
     lwjgl: &'a Lwjgl,
+    lifetimes: &'a Lifetimes,
     structs: &'a Classes<'a>,
     class: &'a ApiClass<'a>,
     fields: BTreeMap<&'a str, String>,
@@ -100,11 +112,20 @@ pub fn render(
     let view = serde_json::json!({ "package": package, "types": NIO_TYPES });
     let arguments = templates::render("java/Arguments.java.tera", &view)?;
     let mut files = Files::from([(sources::path(package, "Arguments"), arguments)]);
+    let graphs = graph_support(api);
+    let lifetimes = &Lifetimes::built_in(!graphs.is_empty())?;
+    files.extend(graphs);
     for class in classes {
-        let context = Context { api, lwjgl, structs, class, fields: class.fields() };
+        let context = Context { api, lwjgl, lifetimes, structs, class, fields: class.fields() };
         files.insert(sources::path(package, class.name), context.source()?);
     }
     Ok(files)
+}
+
+/// The class that follows a graph's life, unless the bindings lack something that it calls.
+fn graph_support(api: &Api) -> Files {
+    let files = sources::hand_written(api, templates::under("java/graphs"));
+    if needs::missing(api, &files).is_empty() { files } else { Files::new() }
 }
 
 impl Context<'_> {

@@ -3,6 +3,7 @@
 use super::Context;
 use crate::model::{Direction, Extent, PointerUse, Scalar, Type};
 use crate::render::java::call::{Argument, Call};
+use crate::render::java::callbacks::CallbackClass;
 use crate::render::java::lwjgl::Shape;
 use crate::render::java::primitive::Primitive;
 use crate::render::java::structs::StructClass;
@@ -37,8 +38,7 @@ pub enum Carrier<'a> {
     Text,
     Struct(&'a StructClass),
     StructBuffer(&'a StructClass),
-    /// The name of its interface.
-    Callback(&'a str),
+    Callback(&'a CallbackClass),
 }
 
 impl<'a> Slot<'a> {
@@ -99,7 +99,7 @@ fn usual_slot<'a>(
     let carrier = if argument.primitive.is_none() {
         Carrier::Struct(context.structs.record(&parameter.ty)?)
     } else if let Some(callback) = context.structs.callback(&parameter.ty) {
-        Carrier::Callback(&callback.interface)
+        Carrier::Callback(callback)
     } else if is_data_pointer(api, &parameter.ty) {
         let to = pointee(context, argument)?;
         match (&parameter.pointer.as_ref()?.extent, context.structs.record(to)) {

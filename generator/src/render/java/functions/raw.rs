@@ -24,7 +24,7 @@ pub fn returns_text(api: &Api, call: &Call<'_>) -> bool {
 }
 
 pub fn n_form(context: &Context<'_>, call: &Call<'_>) -> Method {
-    Method {
+    let mut method = Method {
         name: call.function.name.clone(),
         is_raw: true,
         returns: Declared::new("", call.returns.keyword()),
@@ -32,7 +32,9 @@ pub fn n_form(context: &Context<'_>, call: &Call<'_>) -> Method {
         setup: per_thread_flag(call),
         call: glue_call(context, call),
         ..Method::default()
-    }
+    };
+    context.lifetimes.watch(context, call, &mut method);
+    method
 }
 
 pub fn only_form(context: &Context<'_>, call: &Call<'_>) -> Method {

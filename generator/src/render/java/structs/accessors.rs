@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::super::primitive::Primitive;
 use super::members::{Kind, Member};
+use super::reachability::{self, Tie};
 use super::source::native_type;
 use super::{Audience, Classes, StructClass, memory, pointers, spelling};
 use crate::model::{BitRange, FieldRole, Scalar, Type};
@@ -33,6 +34,7 @@ pub(super) struct Accessor {
     pub summary: String,
     pub parameters: Vec<Parameter>,
     pub action: Action,
+    pub tie: Tie,
 }
 
 #[derive(Debug)]
@@ -59,7 +61,13 @@ impl Accessor {
     pub fn get(returns: &str, c_type: Option<&Type>, expression: String) -> Self {
         let native_type = c_type.and_then(|c_type| native_type(returns, c_type));
         let action = Action::Get { returns: returns.to_owned(), native_type, expression };
-        Self { suffix: "", summary: "Returns {}.".into(), parameters: Vec::new(), action }
+        Self {
+            suffix: "",
+            summary: "Returns {}.".into(),
+            parameters: Vec::new(),
+            action,
+            tie: Tie::None,
+        }
     }
 
     pub fn set(java_type: &str, c_type: &Type, statements: Vec<String>) -> Self {
@@ -73,6 +81,7 @@ impl Accessor {
             summary: "Sets {}.".into(),
             parameters,
             action: Action::Set { statements },
+            tie: Tie::None,
         }
     }
 
@@ -82,11 +91,16 @@ impl Accessor {
             summary: "Passes {} to {@code consumer}, to be changed in place.".into(),
             parameters: vec![Parameter::new(&format!("Consumer<{ty}>"), "consumer")],
             action: Action::Visit,
+            tie: Tie::None,
         }
     }
 
     pub fn saying(self, summary: impl Into<String>) -> Self {
         Self { summary: summary.into(), ..self }
+    }
+
+    pub fn tied(self, tie: Tie) -> Self {
+        Self { tie, ..self }
     }
 
     /// Puts `int` parameters before the others.
@@ -165,12 +179,35 @@ impl<'a> Subject<'a, '_> {
         }
         let Some(class) = self.class_of(ty) else { return Vec::new() };
         let copy = format!("memCopy(value.address(), {address}, {class}.SIZEOF);");
+        let view = self.view_tie(ty, format!("new {class}({{}})"));
         vec![
             Accessor::get(&class, Some(ty), format!("{class}.create({address})"))
-                .saying("Returns a view of {}."),
-            Accessor::set(&class, ty, vec![copy]).saying("Copies {@code value} into {}."),
-            Accessor::visit(&class),
+                .saying("Returns a view of {}.")
+                .tied(view.clone()),
+            Accessor::set(&class, ty, vec![copy])
+                .saying("Copies {@code value} into {}.")
+                .tied(self.copy_tie(ty, address, "")),
+            Accessor::visit(&class).tied(view),
         ]
+    }
+
+    /// The class of `ty`, if that keeps what its pointers were set from.
+    pub fn keeping_class_of(&self, ty: &Type) -> Option<String> {
+        let class = self.classes.record(ty)?;
+        self.class_of(ty).filter(|_| reachability::keeps_referents(self.classes, class))
+    }
+
+    fn view_tie(&self, element: &Type, wrap: String) -> Tie {
+        let element_size = self.classes.api.layout(element).map_or(0, |(size, _)| size);
+        Tie::View { wrap, element_size, shares: self.keeping_class_of(element) }
+    }
+
+    /// `times` follows the size of an element.
+    fn copy_tie(&self, element: &Type, address: &str, times: &str) -> Tie {
+        self.keeping_class_of(element).map_or(Tie::None, |class| Tie::Copies {
+            to: address.to_owned(),
+            bytes: format!("{class}.SIZEOF{times}"),
+        })
     }
 
     fn bit_field(&self, member: &Member<'_>, BitRange { start, width }: BitRange) -> Vec<Accessor> {
@@ -211,14 +248,17 @@ impl<'a> Subject<'a, '_> {
 
         let copy =
             format!("StructSupport.copy(value, {address}, {count}, {size}, \"{}\");", member.path);
+        let view = self.view_tie(element, buffer.of_bytes());
         let mut accessors = vec![
             Accessor::get(&buffer.class, Some(ty), buffer.view(&address, &count.to_string()))
-                .saying("Returns a view of {}."),
+                .saying("Returns a view of {}.")
+                .tied(view.clone()),
             Accessor::set(&buffer.class, ty, vec![copy])
-                .saying(format!("Copies at most {count} elements to the start of {{}}.")),
+                .saying(format!("Copies at most {count} elements to the start of {{}}."))
+                .tied(self.copy_tie(element, &address, " * value.remaining()")),
         ];
         if buffer.holds_structs {
-            accessors.push(Accessor::visit(&buffer.class));
+            accessors.push(Accessor::visit(&buffer.class).tied(view));
         }
         let is_text = lengths.len() == 1 && *api.resolve(element) == Type::Scalar(Scalar::Char);
         if is_text && member.field.role == FieldRole::Plain && self.is_free(member, "String") {
@@ -284,6 +324,16 @@ pub(super) struct BufferClass {
 }
 
 impl BufferClass {
+    /// Makes one of `{}`, a `ByteBuffer`.
+    fn of_bytes(&self) -> String {
+        match self.class.as_str() {
+            class if self.holds_structs => format!("new {class}({{}})"),
+            "PointerBuffer" => "PointerBuffer.create({})".to_owned(),
+            "ByteBuffer" => "{}".to_owned(),
+            class => format!("{{}}.as{class}()"),
+        }
+    }
+
     fn view(&self, address: &str, capacity: &str) -> String {
         format!("{}({address}, {capacity})", self.factory)
     }

@@ -7,7 +7,7 @@ use super::accessors::{Accessor, Action, Subject};
 use super::members::{self, Kind, Member};
 use super::set_forms::{self, SetForm};
 use super::source::{self, Facts};
-use super::{Audience, Classes, StructClass, definition, pointers, record_named};
+use super::{Audience, Classes, StructClass, definition, pointers, reachability, record_named};
 use crate::error::{Problem, Result};
 
 /// What `malloc` promises on every 64-bit platform.
@@ -33,6 +33,8 @@ struct View<'a> {
     methods: Vec<Method>,
     set_forms: Vec<SetForm>,
     validation: Vec<String>,
+    keeps_referents: bool,
+    room_checks: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -58,6 +60,8 @@ struct Method {
     raw_parameters: String,
     /// How the struct and its buffer call the static method.
     call: String,
+    /// A statement for after that.
+    after: Option<String>,
     native_type: Option<String>,
     returns: String,
     statements: Vec<String>,
@@ -106,6 +110,8 @@ pub(super) fn render(classes: &Classes<'_>, class: &StructClass) -> Result<(Stri
             .collect(),
         set_forms: set_forms::of(&subject),
         validation: pointers::validation(&subject),
+        keeps_referents: reachability::keeps_referents(classes, class),
+        room_checks: reachability::room_checks(&subject),
     };
     source::file(&class.package, &class.name, "java/structs/Struct.java.tera", &view)
 }
@@ -139,7 +145,7 @@ fn note(subject: &Subject<'_, '_>, member: &Member<'_>) -> String {
 }
 
 fn method(member: &Member<'_>, accessor: Accessor, note: &str) -> Method {
-    let Accessor { suffix, summary, parameters, action } = accessor;
+    let Accessor { suffix, summary, parameters, action, tie } = accessor;
     let passed = &parameters[..parameters.len() - usize::from(matches!(action, Action::Visit))];
     let (kind, returns, native_type, statements) = match action {
         Action::Get { returns, native_type, expression } => {
@@ -152,10 +158,11 @@ fn method(member: &Member<'_>, accessor: Accessor, note: &str) -> Method {
         parameters.iter().map(|it| format!("{} {}", it.declared_as, it.name)).collect();
     let raw_name = format!("{}{suffix}", member.names.raw_method);
     let arguments: String = passed.iter().map(|it| format!(", {}", it.name)).collect();
-    let call = format!("{raw_name}(address(){arguments})");
+    let call = tie.getter(&format!("{raw_name}(address(){arguments})"));
     Method {
         kind,
         call: if kind == "visit" { format!("consumer.accept({call})") } else { call },
+        after: tie.after_setter(),
         doc: summary.replace("{}", &format!("{{@code {}}}", member.path)),
         note: note.to_owned(),
         name: format!("{}{suffix}", member.names.method),

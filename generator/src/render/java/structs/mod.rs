@@ -12,6 +12,7 @@ mod members;
 pub(super) mod memory;
 mod naming;
 mod pointers;
+mod reachability;
 mod set_forms;
 pub(super) mod source;
 pub mod spelling;
@@ -19,9 +20,10 @@ pub mod spelling;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::callbacks::{CallbackClass, Callbacks};
+use super::sources;
 use crate::error::{Error, Result};
 use crate::model::{Api, Origin, Record, Type, TypeKind};
-use crate::render::Files;
+use crate::render::{Files, templates};
 use lwjgl::Lwjgl;
 
 /// The class of a struct or union. Its arrays are `{name}.Buffer`.
@@ -35,6 +37,8 @@ pub struct StructClass {
     pub c_name: String,
     /// Whether its static `validate(long)` checks anything.
     pub validates: bool,
+    /// Whether it has a `checkRoom()`, for the buffers that its pointers were set from.
+    pub checks_room: bool,
 }
 
 /// The classes that stand for C's structs, unions and function pointers.
@@ -68,12 +72,16 @@ impl<'a> Classes<'a> {
         let callbacks = Callbacks::new(api, &lwjgl.callbacks);
         let mut classes = Self { api, audience: Audience::Bindings, lwjgl, structs, callbacks };
 
-        let validating: Vec<_> = (classes.structs.iter())
-            .filter(|(_, class)| pointers::validates(&classes, class))
-            .map(|(&key, _)| key)
-            .collect();
-        for key in validating {
-            classes.structs.entry(key).and_modify(|class| class.validates = true);
+        let checks = |(&key, class): (&&'a str, &StructClass)| {
+            let members = &members::of(&classes, class);
+            let subject = accessors::Subject { classes: &classes, class, members };
+            let room = reachability::room_checks(&subject);
+            (key, pointers::validates(&classes, class), !room.is_empty())
+        };
+        for (key, validates, checks_room) in Vec::from_iter(classes.structs.iter().map(checks)) {
+            classes.structs.entry(key).and_modify(|class| {
+                (class.validates, class.checks_room) = (validates, checks_room);
+            });
         }
         Ok(classes)
     }
@@ -109,6 +117,9 @@ impl<'a> Classes<'a> {
         let packages: BTreeSet<_> = self.records().map(|class| &class.package).collect();
         let helpers = packages.into_iter().map(|package| class::render_helper(self, package));
         let mut files: Files = Error::gather(classes.chain(helpers))?.into_iter().collect();
+        if self.records().any(|class| reachability::keeps_referents(self, class)) {
+            files.extend(sources::hand_written(self.api, templates::under("java/structs")));
+        }
         files.extend(self.callbacks.render()?);
         Ok(files)
     }

@@ -15,6 +15,7 @@ pub(super) fn of_bindings<'a>(api: &'a Api, lwjgl: &Lwjgl) -> BTreeMap<&'a str, 
         record: record.to_owned(),
         c_name: c_name.to_owned(),
         validates: false,
+        checks_room: false,
     };
 
     let mut classes = BTreeMap::new();
@@ -56,7 +57,14 @@ pub(super) fn of_mirror<'a>(api: &'a Api, package: &str) -> BTreeMap<&'a str, St
     for record in with_class(api) {
         let (package, name) = spelling::place(api, package, &record.name);
         let (c_name, key) = (record.name.clone(), record.name.as_str());
-        let class = StructClass { package, name, record: c_name.clone(), c_name, validates: false };
+        let class = StructClass {
+            package,
+            name,
+            record: c_name.clone(),
+            c_name,
+            validates: false,
+            checks_room: false,
+        };
         classes.insert(key, class);
     }
     classes

@@ -2,8 +2,9 @@
 
 use super::super::primitive::Primitive;
 use super::super::text;
-use super::accessors::{Accessor, BufferClass, Subject};
+use super::accessors::{Accessor, Action, BufferClass, Subject};
 use super::members::{self, Kind, Member, Storage};
+use super::reachability::Tie;
 use super::{Audience, Classes, StructClass, memory};
 use crate::model::{Direction, Extent, PointerUse, Scalar, Type};
 use crate::semantics::is_data_pointer;
@@ -27,8 +28,10 @@ pub(super) fn accessors(subject: &Subject<'_, '_>, member: &Member<'_>) -> Optio
     let typed = member.field.pointer.as_ref().and_then(|usage| {
         match (&usage.extent, subject.class_of(to)) {
             (extent, _) if *extent == Extent::Address || member.is_address => Some(as_long()),
-            (Extent::Fixed(1), Some(class)) => Some(pointer.object(&class, &class)),
-            _ => pointer.elements(to, usage),
+            (Extent::Fixed(1), Some(class)) => {
+                Some(pointer.tied(to, pointer.object(&class, &class)))
+            }
+            _ => Some(pointer.tied(to, pointer.elements(to, usage)?)),
         }
     });
     let raw =
@@ -54,6 +57,17 @@ impl Pointer<'_> {
     fn set(&self, class: &str, statements: Vec<String>) -> Accessor {
         Accessor::set(&self.subject.nullable(class), &self.member.ty, statements)
             .saying("Points {} to {@code value}.")
+    }
+
+    /// Makes the struct keep what the member is pointed to.
+    fn tied(&self, to: &Type, accessors: Vec<Accessor>) -> Vec<Accessor> {
+        let tie = |accessor: &Accessor| match (&accessor.action, self.subject.keeping_class_of(to))
+        {
+            (Action::Set { .. }, _) => Tie::Points { member: self.slot.clone() },
+            (_, Some(class)) => Tie::Pointee { class },
+            _ => Tie::None,
+        };
+        accessors.into_iter().map(|accessor| Accessor { tie: tie(&accessor), ..accessor }).collect()
     }
 
     /// One struct, or a callback.

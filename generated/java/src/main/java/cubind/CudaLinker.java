@@ -22,6 +22,7 @@ public final class CudaLinker implements AutoCloseable {
     private final CudaDevice device;
     /** The driver writes to these options until the linker is destroyed. Calls take turns on them. */
     private final JitCall jit;
+    private final Signatures signatures = new Signatures();
     private final long handle;
     private final Lifetime lifetime;
 
@@ -29,7 +30,7 @@ public final class CudaLinker implements AutoCloseable {
         JitCall jit = new JitCall(options);
         long handle;
         try {
-            handle = device.call(() ->
+            handle = device.callRelaxed(() ->
                     Out.ofLong(out -> jit.finish(ncuLinkCreate(jit.count, jit.keys, jit.values, out))));
         } catch (RuntimeException failure) {
             jit.close();
@@ -47,7 +48,7 @@ public final class CudaLinker implements AutoCloseable {
 
     /** {@return the {@code CUlinkState}} */
     public long handle() {
-        lifetime.requireOpen();
+        lifetime.handOut();
         return handle;
     }
 
@@ -73,8 +74,10 @@ public final class CudaLinker implements AutoCloseable {
     public CudaLinker add(JitInput type, byte[] contents, String name) {
         long size = contents.length + (type == JitInput.PTX ? 1 : 0);
         try (Image image = new Image(contents); Text text = new Text(name)) {
-            step(stack -> jit.finish(ncuLinkAddData(handle, type.value(), image.address(), size,
-                    text.address(), 0, NULL, NULL)));
+            step(stack -> {
+                jit.finish(ncuLinkAddData(handle, type.value(), image.address(), size, text.address(), 0, NULL, NULL));
+                return type == JitInput.PTX ? signatures.add(contents) : signatures;
+            });
         }
         return this;
     }
@@ -102,7 +105,7 @@ public final class CudaLinker implements AutoCloseable {
             jit.finish(ncuLinkComplete(handle, out.address(0), out.address(1)));
             byte[] cubin = new byte[Math.toIntExact(out.get(1))];
             memByteBuffer(out.get(0), cubin.length).get(cubin);
-            return cubin;
+            return signatures.noteFor(cubin);
         });
     }
 

@@ -24,12 +24,12 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
         this.device = device;
         this.lifetime = lifetime;
         this.address = address;
-        this.size = Box.requireSize(size, "size");
+        this.size = Extent.requireSize(size, "size");
     }
 
-    /** {@return the address of its first byte} */
+    /** {@return the address of its first byte} From then on, only {@link #close} frees the memory. */
     public final long address() {
-        lifetime.requireOpen();
+        lifetime.handOutForWork();
         return address;
     }
 
@@ -53,7 +53,8 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
     public abstract CudaMemory slice(long offset, long size);
 
     final long sliceAddress(long offset, long size) {
-        return address() + Objects.checkFromIndexSize(offset, size, this.size);
+        lifetime.requireOpen();
+        return address + Objects.checkFromIndexSize(offset, size, this.size);
     }
 
     /** Copies an array to the start of this memory. */
@@ -63,9 +64,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(byte[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Byte.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -85,9 +84,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(short[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Short.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -107,9 +104,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(char[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Character.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -129,9 +124,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(int[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Integer.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -151,9 +144,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(long[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Long.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -173,9 +164,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(float[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Float.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -195,9 +184,7 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
 
     /** Copies part of an array to the start of this memory. */
     public final void copyFrom(double[] source, int offset, int length) {
-        if (!ShortUpload.tryCopy(this, source, source.length, Double.BYTES, offset, length)) {
-            copyFrom(Region.of(source, offset, length));
-        }
+        copyFrom(Region.of(source, offset, length));
     }
 
     /** Fills an array from the start of this memory. */
@@ -251,16 +238,17 @@ public abstract sealed class CudaMemory implements AutoCloseable permits DeviceB
     }
 
     private void copyFrom(Region source) {
-        if (!ShortUpload.tryCopy(this, source)) {
-            Region.of(this).copyFrom(source, source.size, 1);
-        }
+        Region.of(this).copyFrom(source, source.size, 1);
     }
 
     private void copyTo(Region destination) {
         destination.copyFrom(Region.of(this), destination.size, 1);
     }
 
-    /** Frees the memory, if this object allocated it. The driver first waits for work that may use it. */
+    /**
+     * Frees the memory, if this object allocated it. The driver first waits for work that may use it. Memory that was
+     * captured into a graph is freed with that graph.
+     */
     @Override
     public void close() {
         lifetime.close();

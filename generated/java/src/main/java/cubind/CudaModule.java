@@ -12,17 +12,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.MemoryStack;
 
-/** Code that is loaded on a device. Closing it ends its functions and globals too. */
+/** Code that is loaded on a device. Closing it ends its functions and globals too, except in captured graphs. */
 public final class CudaModule implements AutoCloseable {
     private final CudaDevice device;
     private final long handle;
     private final Lifetime lifetime;
+    private final Signatures signatures;
     private final Map<String, CudaFunction> functions = new ConcurrentHashMap<>();
 
     CudaModule(CudaDevice device, byte[] image, JitOptions options) {
-        long handle = device.call(() -> load(image, options));
+        long handle = device.callRelaxed(() -> load(image, options));
         this.device = device;
         this.handle = handle;
+        signatures = new Signatures().add(image);
         lifetime = Lifetime.owning("module", device, () -> cuModuleUnload(handle));
     }
 
@@ -35,7 +37,7 @@ public final class CudaModule implements AutoCloseable {
 
     /** {@return the {@code CUmodule}} */
     public long handle() {
-        lifetime.requireOpen();
+        lifetime.handOutForWork();
         return handle;
     }
 
@@ -59,7 +61,7 @@ public final class CudaModule implements AutoCloseable {
         try (Text text = new Text(name)) {
             long function = Out.ofLong(out ->
                     requireFound("kernel", name, ncuModuleGetFunction(out, handle, text.address())));
-            return new CudaFunction(device, lifetime, name, function);
+            return new CudaFunction(device, lifetime, name, function, signatures.of(name));
         }
     }
 

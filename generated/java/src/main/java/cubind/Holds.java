@@ -3,11 +3,12 @@ package cubind;
 
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds several resources and releases them together, after which it can be used again. */
 final class Holds implements AutoCloseable {
-    private @Nullable Lifetime[] held = new Lifetime[4];
+    private @Nullable Resource[] held = new Resource[4];
     private int count;
 
     void add(Lifetime lifetime) {
@@ -15,15 +16,24 @@ final class Holds implements AutoCloseable {
             held = Arrays.copyOf(held, 2 * count);
         }
         lifetime.hold();
-        held[count++] = lifetime;
+        Resource resource = lifetime.resource();
+        if (resource != null) {
+            held[count++] = resource;
+        }
+    }
+
+    void forEach(Consumer<Resource> action) {
+        for (int i = 0; i < count; i++) {
+            action.accept(Objects.requireNonNull(held[i]));
+        }
     }
 
     @Override
     public void close() {
         while (count > 0) {
-            Lifetime lifetime = Objects.requireNonNull(held[--count]);
+            Resource resource = Objects.requireNonNull(held[--count]);
             held[count] = null;
-            lifetime.release();
+            resource.release();
         }
     }
 }

@@ -22,9 +22,19 @@ final class Image implements AutoCloseable {
         bytes = memCalloc(image.length + ELF_HEADER_SIZE).put(0, image);
     }
 
+    /** Whether it is neither a cubin nor a fatbin, and so may be PTX. */
+    static boolean isText(byte[] image) {
+        int magic = header(image).getInt(0);
+        return magic != ELF_MAGIC && magic != FATBIN_MAGIC;
+    }
+
+    private static ByteBuffer header(byte[] image) {
+        return ByteBuffer.wrap(Arrays.copyOf(image, ELF_HEADER_SIZE)).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
     /** The driver is not told an image's size, so it would read past the end of one that is cut short. */
     private static void requireWhole(byte[] image) {
-        ByteBuffer header = ByteBuffer.wrap(Arrays.copyOf(image, ELF_HEADER_SIZE)).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer header = header(image);
         long size = switch (header.getInt(0)) {
             case ELF_MAGIC -> {
                 long segmentsEnd = header.getLong(0x20) + (long) header.getChar(0x36) * header.getChar(0x38);

@@ -9,7 +9,6 @@ import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.Struct;
 
@@ -40,22 +39,18 @@ public final class KernelArguments {
     };
 
     private int count;
-    /** Counts the changes. */
-    private long version;
     /** The values, each padded with zeros to whole words. */
     private long[] words = new long[8];
-    /** The first {@link #known} outlast {@link #clear}, since a list is mostly refilled with values like the last. */
+    /** They outlast {@link #clear}, so that refilling the list allocates nothing. */
     private Argument[] arguments = {};
     private int[] offsets = {};
-    private int known;
-    /** Counts the changes to those. */
-    private long shape;
 
     /** All about an argument but its value. */
     private static final class Argument {
         Class<?> type = void.class;
+        ValueKind kind = ValueKind.OTHER;
         int size;
-        int alignment;
+        /** That of the memory that it points to, if it was added as such. */
         @Nullable Lifetime lifetime;
         int firstWord;
         /** With those before it. */
@@ -146,7 +141,10 @@ public final class KernelArguments {
 
     /** Adds a pointer to some memory. A launch throws if that has been closed. */
     public KernelArguments add(CudaMemory memory) {
-        return addWord(memory.getClass(), Long.BYTES, memory.address(), memory.lifetime);
+        memory.lifetime.requireOpen();
+        addWord(memory.getClass(), Long.BYTES, memory.address);
+        arguments[count - 1].lifetime = memory.lifetime;
+        return this;
     }
 
     /** Adds a struct by value, as it is now. Its alignment is its class's {@code ALIGNOF}. */
@@ -186,8 +184,9 @@ public final class KernelArguments {
 
     /** Removes all arguments. */
     public KernelArguments clear() {
-        count = 0;
-        version++;
+        while (count > 0) {
+            arguments[--count].lifetime = null;
+        }
         return this;
     }
 
@@ -212,11 +211,8 @@ public final class KernelArguments {
     }
 
     private KernelArguments addWord(Class<?> type, int size, long bits) {
-        return addWord(type, size, bits, null);
-    }
-
-    private KernelArguments addWord(Class<?> type, int size, long bits, @Nullable Lifetime lifetime) {
-        int first = append(type, size, size, lifetime).firstWord;
+        ValueKind kind = type == float.class || type == double.class ? ValueKind.FLOATING : ValueKind.INTEGER;
+        int first = append(type, kind, size, size).firstWord;
         words[first] = bits;
         return this;
     }
@@ -227,40 +223,31 @@ public final class KernelArguments {
 
     /** Returns the first of the value's words. */
     private int appendZeros(Class<?> type, int size, int alignment) {
-        Argument argument = append(type, size, alignment, null);
+        Argument argument = append(type, ValueKind.OTHER, size, alignment);
         Arrays.fill(words, argument.firstWord, argument.endWord(), 0);
         return argument.firstWord;
     }
 
-    private Argument append(Class<?> type, int size, int alignment, @Nullable Lifetime lifetime) {
-        Argument earlier = count < known ? arguments[count] : null;
-        if (earlier == null || earlier.type != type || earlier.size != size || earlier.alignment != alignment
-                || earlier.lifetime != lifetime) {
-            placeNext(type, size, alignment, lifetime);
-        }
-        version++;
-        return arguments[count++];
-    }
-
-    private void placeNext(Class<?> type, int size, int alignment, @Nullable Lifetime lifetime) {
+    private Argument append(Class<?> type, ValueKind kind, int size, int alignment) {
         if (Math.max(size, alignment) > Parameters.MAX_BYTES) {
             throw new IllegalArgumentException("argument " + count
                     + " is too large for any kernel; pass it in a DeviceBuffer");
         }
         if (count == arguments.length) {
-            arguments = Arrays.copyOf(arguments, 2 * count + 4);
-            offsets = Arrays.copyOf(offsets, arguments.length);
-            for (int i = count; i < arguments.length; i++) {
-                arguments[i] = new Argument();
+            Argument[] more = Arrays.copyOf(arguments, 2 * count + 4);
+            for (int i = count; i < more.length; i++) {
+                more[i] = new Argument();
             }
+            offsets = Arrays.copyOf(offsets, more.length);
+            arguments = more;
         }
-        shape++;
-        known = count + 1;
         Argument argument = arguments[count];
-        argument.type = type;
+        // Storing a reference is slow, and a list is mostly refilled with values like the last.
+        if (argument.type != type) {
+            argument.type = type;
+            argument.kind = kind;
+        }
         argument.size = size;
-        argument.alignment = alignment;
-        argument.lifetime = lifetime;
         argument.firstWord = count == 0 ? 0 : arguments[count - 1].endWord();
         argument.hasCertainLayout =
                 hasCertainLayout() && alignment != UNKNOWN_ALIGNMENT && alignment <= MAX_CERTAIN_ALIGNMENT;
@@ -269,15 +256,12 @@ public final class KernelArguments {
         }
         int end = count == 0 ? 0 : offsets[count - 1] + size(count - 1);
         offsets[count] = alignment == UNKNOWN_ALIGNMENT ? end : (end + alignment - 1) & -alignment;
+        count++;
+        return argument;
     }
 
-    long version() {
-        return version;
-    }
-
-    /** While this and the count stay the same, so do the sizes, the offsets and the memory that is used. */
-    long shape() {
-        return shape;
+    ValueKind kind(int index) {
+        return arguments[index].kind;
     }
 
     int size(int index) {
@@ -304,25 +288,12 @@ public final class KernelArguments {
         }
     }
 
-    /** That of the memory that an argument points to, if it was added as such. */
-    @Nullable Lifetime lifetime(int index) {
-        return arguments[index].lifetime;
-    }
-
     void holdMemory(Holds holds) {
-        forEachMemory(holds::add);
-    }
-
-    void requireOpenMemory() {
-        forEachMemory(Lifetime::requireOpen);
-    }
-
-    private void forEachMemory(Consumer<Lifetime> action) {
         for (int i = 0; i < count; i++) {
-            Lifetime lifetime = lifetime(i);
+            Lifetime lifetime = arguments[i].lifetime;
             try {
                 if (lifetime != null) {
-                    action.accept(lifetime);
+                    holds.add(lifetime);
                 }
             } catch (IllegalStateException closed) {
                 throw new IllegalStateException(describe(i) + ": " + closed.getMessage());

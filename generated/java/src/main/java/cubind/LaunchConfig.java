@@ -14,7 +14,7 @@ public final class LaunchConfig {
     private LaunchConfig(int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int sharedMemory) {
         requirePositive("grid", gridX, gridY, gridZ);
         requirePositive("block", blockX, blockY, blockZ);
-        Box.requireSize(sharedMemory, "the size of shared memory");
+        Extent.requireSize(sharedMemory, "the size of shared memory");
         this.gridX = gridX;
         this.gridY = gridY;
         this.gridZ = gridZ;
@@ -55,7 +55,7 @@ public final class LaunchConfig {
      */
     public static LaunchConfig covering(long elements, int threads) {
         requirePositive("block", threads, 1, 1);
-        long blocks = Math.max(0, Box.requireSize(elements, "elements") - 1) / threads + 1;
+        long blocks = Math.max(0, Extent.requireSize(elements, "elements") - 1) / threads + 1;
         if (blocks > Integer.MAX_VALUE) {
             throw new IllegalArgumentException(elements + " elements need " + blocks
                     + " blocks, which no grid can have");

@@ -14,8 +14,8 @@ final class Out {
 
     /** For a handle, an address or a {@code size_t}. */
     static long ofLong(LongToIntFunction call) {
-        Caller.current().requireMayCall();
-        try (MemoryStack stack = MemoryStack.stackPush()) {
+        ThreadState.current().requireMayCall();
+        try (MemoryStack stack = ThreadState.stackPush()) {
             long out = stack.ncalloc(Long.BYTES, 1, Long.BYTES);
             check(call.applyAsInt(out));
             return memGetLong(out);

@@ -5,7 +5,6 @@ import static org.lwjgl.system.MemoryUtil.memCalloc;
 import static org.lwjgl.system.MemoryUtil.memPointerBuffer;
 import static org.lwjgl.system.MemoryUtil.nmemFree;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
 
@@ -16,11 +15,11 @@ import org.lwjgl.PointerBuffer;
  *
  * <p>Until it is closed its memory stays valid, whatever happens to the {@link KernelArguments} that
  * it was made from. So does the memory that its arguments point to: closing such a buffer frees it only
- * when this is closed too. Keep it open for as long as a graph that was made from it may run.
+ * when this is closed too. A graph that the thread is capturing when it asks for the pointers keeps that memory as
+ * well, and so does one that is given to {@link #keepFor}.
  */
 public final class PackedArguments implements AutoCloseable {
-    private final Holds holds = new Holds();
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private final Lifetime lifetime;
     private final int count;
     private final boolean certainLayout;
     private final long address;
@@ -29,12 +28,18 @@ public final class PackedArguments implements AutoCloseable {
         int[] offsets = function == null ? arguments.naturalOffsets() : function.offsetsOf(arguments);
         count = arguments.count();
         certainLayout = arguments.hasCertainLayout() || function != null && function.isDescribed();
+        Holds holds = new Holds();
         try {
             if (function != null) {
                 holds.add(function.lifetime);
             }
             arguments.holdMemory(holds);
-            address = ArgumentBlock.write(memCalloc(ArgumentBlock.size(arguments, offsets)), arguments, offsets);
+            long block = ArgumentBlock.write(memCalloc(ArgumentBlock.size(arguments, offsets)), arguments, offsets);
+            address = block;
+            lifetime = Lifetime.owning("list of packed arguments", () -> {
+                nmemFree(block);
+                holds.close();
+            });
         } catch (RuntimeException | Error failure) {
             holds.close();
             throw failure;
@@ -61,18 +66,25 @@ public final class PackedArguments implements AutoCloseable {
         return pointers(ArgumentBlock.EXTRA, ArgumentBlock.EXTRA_LENGTH);
     }
 
-    private PointerBuffer pointers(int offset, int length) {
-        if (closed.get()) {
-            throw new IllegalStateException("the packed arguments are closed");
+    /**
+     * Keeps all that this holds until a graph, its clones and its executables are destroyed, even if this is closed.
+     *
+     * @param graph a {@code CUgraph} that has a node with these arguments
+     */
+    public void keepFor(long graph) {
+        try (Holds holds = new Holds()) {
+            holds.add(lifetime);
+            GraphHolds.keepFor(graph, holds);
         }
+    }
+
+    private PointerBuffer pointers(int offset, int length) {
+        lifetime.handOutForWork();
         return memPointerBuffer(address + offset, length);
     }
 
     @Override
     public void close() {
-        if (!closed.getAndSet(true)) {
-            nmemFree(address);
-            holds.close();
-        }
+        lifetime.close();
     }
 }

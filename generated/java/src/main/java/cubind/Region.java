@@ -50,7 +50,8 @@ public final class Region {
 
     /** {@return a region for device memory or pinned memory} */
     public static Region of(CudaMemory memory) {
-        return new Region(memory, memory.address(), memory.size());
+        memory.lifetime.requireOpen();
+        return new Region(memory, memory.address, memory.size());
     }
 
     /** {@return a region for a struct} */
@@ -63,7 +64,10 @@ public final class Region {
         return new Region(structs, structs.address(), (long) structs.remaining() * structs.sizeof());
     }
 
-    /** {@return a region for the remaining elements of a heap buffer or a direct one} */
+    /**
+     * {@return a region for the remaining elements of a heap buffer or a direct one} Their values are copied,
+     * whatever the buffer's byte order.
+     */
     public static Region of(Buffer buffer) {
         JavaMemory memory = new JavaMemory(buffer);
         return new Region(memory, (long) buffer.position() * memory.elementSize, (long) buffer.remaining() * memory.elementSize);
@@ -168,7 +172,7 @@ public final class Region {
      */
     public Region at(long x, long y, long z) {
         return new Region(memory, address, size, pitch, rows,
-                Box.requireSize(x, "x"), Box.requireSize(y, "y"), Box.requireSize(z, "z"));
+                Extent.requireSize(x, "x"), Extent.requireSize(y, "y"), Extent.requireSize(z, "z"));
     }
 
     /**
@@ -185,39 +189,41 @@ public final class Region {
     /**
      * Makes a 3D copy into this region. The two regions may be on different devices.
      *
-     * <p>It is ordered like {@code cuMemcpy}: after the work that is in the default stream, and before
-     * later work there. When it returns, a source on the host may be changed and a destination on the
-     * host may be read. A copy between two regions on the host is made at once, and waits for nothing.
+     * <p>It is ordered like {@code cuMemcpy}: after the work that is in the default stream and the
+     * streams that block on it, and before later work there. When it returns, a source on the host may be
+     * changed and a destination on the host may be read.
      *
      * @param source where from
      * @param width the bytes to copy of each row
      * @param height the rows to copy of each plane
      * @param depth the planes to copy
      * @throws IndexOutOfBoundsException if that leaves a row, a plane or the memory of either region
+     * @throws IllegalArgumentException if the two sides have a byte in common
+     * @throws IllegalStateException if this thread is capturing a stream; use {@link CudaStream#copy} there
      */
     public void copyFrom(Region source, long width, long height, long depth) {
-        new Copy(this, source, new Box(width, height, depth)).run();
+        new Copy(this, source, new Extent(width, height, depth)).run();
     }
 
-    /** Where a copy of {@code box} lies, which it checks against the bounds. */
-    Place place(Box box, String role) {
-        long pitch = this.pitch == 0 ? box.width() : this.pitch;
-        long rows = this.rows == 0 ? box.height() : this.rows;
-        if (memory instanceof JavaMemory java && (box.width() | pitch | x) % java.elementSize != 0) {
-            throw new IllegalArgumentException("the width (" + box.width() + "), pitch (" + pitch + ") and x (" + x
+    /** Where a copy of {@code extent} lies, which it checks against the bounds. */
+    PitchedAddress locate(Extent extent, String role) {
+        long pitch = this.pitch == 0 ? extent.width() : this.pitch;
+        long rows = this.rows == 0 ? extent.height() : this.rows;
+        if (memory instanceof JavaMemory java && (extent.width() | pitch | x) % java.elementSize != 0) {
+            throw new IllegalArgumentException("the width (" + extent.width() + "), pitch (" + pitch + ") and x (" + x
                     + ") of the " + role + " count bytes, and must be multiples of " + java.elementSize);
         }
         // A copy of one row or plane needs no pitch to stay within.
-        boolean hasRows = this.pitch != 0 || box.height() > 1 || box.depth() > 1 || y != 0 || z != 0;
-        boolean hasPlanes = this.rows != 0 || box.depth() > 1 || z != 0;
-        if (!box.isEmpty()) {
-            requireWithin(hasRows ? x : 0, box.width(), pitch, "bytes", "a row of the ", role);
-            requireWithin(hasPlanes ? y : 0, box.height(), rows, "rows", "a plane of the ", role);
-            long lastRow = saturated(saturated(z, 1, box.depth() - 1), rows, saturated(y, 1, box.height() - 1));
-            requireWithin(saturated(lastRow, pitch, x), box.width(), size, "bytes", "the ", role);
+        boolean hasRows = this.pitch != 0 || extent.height() > 1 || extent.depth() > 1 || y != 0 || z != 0;
+        boolean hasPlanes = this.rows != 0 || extent.depth() > 1 || z != 0;
+        if (!extent.isEmpty()) {
+            requireWithin(hasRows ? x : 0, extent.width(), pitch, "bytes", "a row of the ", role);
+            requireWithin(hasPlanes ? y : 0, extent.height(), rows, "rows", "a plane of the ", role);
+            long lastRow = saturated(saturated(z, 1, extent.depth() - 1), rows, saturated(y, 1, extent.height() - 1));
+            requireWithin(saturated(lastRow, pitch, x), extent.width(), size, "bytes", "the ", role);
         }
         CudaDevice device = memory instanceof DeviceBuffer buffer ? buffer.device : null;
-        return new Place(device, address, pitch, rows).at(x, y, z);
+        return new PitchedAddress(device, address, pitch, rows).at(x, y, z);
     }
 
     private static void requireWithin(long start, long count, long limit, String unit, String part, String role) {

@@ -43,7 +43,7 @@ final class SourceCompiler {
         int target = target(capability);
         return withProgram(source, (target == capability ? "sm_" : "compute_") + target, options, program -> {
             byte[] cubin = read(out -> nnvrtcGetCUBINSize(program, out), out -> nnvrtcGetCUBIN(program, out));
-            return cubin.length > 0 ? cubin : ptx(program);
+            return cubin.length > 0 ? new Signatures().add(ptx(program)).noteFor(cubin) : ptx(program);
         });
     }
 
@@ -75,7 +75,7 @@ final class SourceCompiler {
                 .noneMatch(option -> option.startsWith("-arch") || option.startsWith("--gpu-architecture"))) {
             all.add("--gpu-architecture=" + architecture);
         }
-        return Threads.onPlatformThread(() -> {
+        return StandIn.call(() -> {
             try (MemoryStack stack = MemoryStack.stackPush(); Text text = new Text(source)) {
                 PointerBuffer program = stack.callocPointer(1);
                 require(nnvrtcCreateProgram(program.address(), text.address(), memAddress(stack.UTF8("source.cu")),

@@ -9,35 +9,40 @@ final class Transfer {
     final boolean upload;
 
     private final JavaMemory memory;
-    private final Place inJava;
-    private final Place onDevice;
-    private final Box box;
+    private final PitchedAddress inJava;
+    private final PitchedAddress onDevice;
+    private final Extent extent;
     /** The size of a full piece: part of a row, some rows of a plane, or some planes. */
-    private final Box step;
+    private final Extent step;
     private final long perRow;
     private final long perPlane;
     private final long count;
     private final AtomicLong taken = new AtomicLong();
 
     /** {@code pieceSize} must be a multiple of every element size. */
-    Transfer(boolean upload, JavaMemory memory, Place inJava, Place onDevice, Box box, long pieceSize) {
+    Transfer(boolean upload, JavaMemory memory, PitchedAddress inJava, PitchedAddress onDevice, Extent extent,
+            long pieceSize) {
         this.upload = upload;
         this.memory = memory;
         this.inJava = inJava;
         this.onDevice = onDevice;
-        this.box = box;
-        step = new Box(
-                Math.min(box.width(), pieceSize),
-                Math.max(1, Math.min(box.height(), pieceSize / box.width())),
-                Math.max(1, Math.min(box.depth(), pieceSize / (box.width() * box.height()))));
-        perRow = steps(box.width(), step.width());
-        perPlane = perRow * steps(box.height(), step.height());
-        count = perPlane * steps(box.depth(), step.depth());
+        this.extent = extent;
+        step = new Extent(
+                Math.min(extent.width(), pieceSize),
+                Math.max(1, Math.min(extent.height(), pieceSize / extent.width())),
+                Math.max(1, Math.min(extent.depth(), pieceSize / (extent.width() * extent.height()))));
+        perRow = steps(extent.width(), step.width());
+        perPlane = perRow * steps(extent.height(), step.height());
+        count = perPlane * steps(extent.depth(), step.depth());
     }
 
     /** The quotient, rounded up. */
     static long steps(long length, long step) {
         return (length + step - 1) / step;
+    }
+
+    long bytes() {
+        return extent.bytes();
     }
 
     long remaining() {
@@ -53,10 +58,10 @@ final class Transfer {
         long x = index % perRow * step.width();
         long y = index % perPlane / perRow * step.height();
         long z = index / perPlane * step.depth();
-        Box size = new Box(
-                Math.min(step.width(), box.width() - x),
-                Math.min(step.height(), box.height() - y),
-                Math.min(step.depth(), box.depth() - z));
+        Extent size = new Extent(
+                Math.min(step.width(), extent.width() - x),
+                Math.min(step.height(), extent.height() - y),
+                Math.min(step.depth(), extent.depth() - z));
         return new Piece(memory, inJava.at(x, y, z), onDevice.at(x, y, z), size);
     }
 
@@ -64,30 +69,31 @@ final class Transfer {
         taken.set(count);
     }
 
-    /** Moves all pieces one after another, by plain copies through the host memory at {@code address}. */
-    void moveThrough(long address) {
+    /** Moves all pieces one after another in a stream, through the pageable memory at {@code address}. */
+    void moveThrough(long address, long stream) {
         for (Piece piece = take(); piece != null; piece = take()) {
             if (upload) {
-                piece.gather(address);
-                DriverCopy.plain(piece.onDevice, Place.packed(address, piece.box), piece.box);
+                piece.memory.gather(piece.inJava, piece.extent, address);
+                DriverCopy.complete(piece.onDevice, piece.packedAt(address), piece.extent, stream);
             } else {
-                DriverCopy.plain(Place.packed(address, piece.box), piece.onDevice, piece.box);
+                DriverCopy.complete(piece.packedAt(address), piece.onDevice, piece.extent, stream);
                 piece.scatter(address);
             }
         }
     }
 
-    record Piece(JavaMemory memory, Place inJava, Place onDevice, Box box) {
-        void gather(long address) {
-            memory.gather(inJava, box, address);
+    record Piece(JavaMemory memory, PitchedAddress inJava, PitchedAddress onDevice, Extent extent) {
+        /** Its copy in host memory, which has no gaps. */
+        PitchedAddress packedAt(long address) {
+            return new PitchedAddress(null, address, extent.width(), extent.height());
         }
 
         void stage(long address) {
-            memory.stage(inJava, box, address);
+            memory.stage(inJava, extent, address);
         }
 
         void scatter(long address) {
-            memory.scatter(inJava, box, address);
+            memory.scatter(inJava, extent, address);
         }
     }
 }

@@ -12,6 +12,10 @@ public final class Libraries {
 
     private static final Map<String, LoadedLibrary> LOADED = new HashMap<>();
 
+    static {
+        CoreLibrary.load();
+    }
+
     private Libraries() {}
 
     public static LoadedLibrary driver() {

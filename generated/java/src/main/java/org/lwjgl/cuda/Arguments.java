@@ -12,8 +12,10 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.system.MemoryStack;
 
 /**
  * Checks and converts the arguments of calls. Each buffer type has its own methods: shared ones would see many
@@ -40,7 +42,33 @@ final class Arguments {
         return count == null ? 0 : saturated(count.get(count.position()));
     }
 
-    static void checkLength(String name, int remaining, long minimum) {
+    /** What a call has written there, or NULL. */
+    static long handleIn(@Nullable PointerBuffer out) {
+        return out == null ? NULL : out.get(out.position());
+    }
+
+    /** The {@code int} or {@code size_t} that a call answers with, or 0 if it fails, as the call after it then will. */
+    static long asked(LongConsumer call) {
+        try (MemoryStack stack = MemoryStack.stackPush()) {
+            PointerBuffer answer = stack.callocPointer(1);
+            call.accept(answer.address());
+            return answer.get(0);
+        }
+    }
+
+    /** Lowers a capacity, for a library that may write {@code spare} more than it is told that it can. */
+    static void leaveRoom(String name, long remaining, PointerBuffer capacity, long spare) {
+        checkLength(name, remaining, spare);
+        capacity.put(capacity.position(), Math.min(capacityIn(capacity), remaining - spare));
+    }
+
+    static void checkBytes(String name, long remaining, long minimum) {
+        if (remaining < minimum) {
+            throw refused(name, "has " + remaining + " bytes remaining, and needs at least " + minimum);
+        }
+    }
+
+    static void checkLength(String name, long remaining, long minimum) {
         if (remaining < minimum) {
             throw tooShort(name, remaining, minimum);
         }
@@ -324,7 +352,7 @@ final class Arguments {
         return unsigned < 0 ? Long.MAX_VALUE : unsigned;
     }
 
-    private static IllegalArgumentException tooShort(String name, int remaining, long minimum) {
+    private static IllegalArgumentException tooShort(String name, long remaining, long minimum) {
         return refused(name, "has " + remaining + " elements remaining, and needs at least " + minimum);
     }
 

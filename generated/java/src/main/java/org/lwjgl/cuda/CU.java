@@ -3,8 +3,10 @@ package org.lwjgl.cuda;
 
 import static cubind.internal.Failures.noted;
 import static java.lang.Math.toIntExact;
+import static java.lang.ref.Reference.reachabilityFence;
 import static java.util.Objects.requireNonNull;
 import static org.lwjgl.cuda.Arguments.capacityIn;
+import static org.lwjgl.cuda.Arguments.checkBytes;
 import static org.lwjgl.cuda.Arguments.checkIn;
 import static org.lwjgl.cuda.Arguments.checkInOrNull;
 import static org.lwjgl.cuda.Arguments.checkLength;
@@ -13,6 +15,8 @@ import static org.lwjgl.cuda.Arguments.checkOutOrNull;
 import static org.lwjgl.cuda.Arguments.checkTerminated;
 import static org.lwjgl.cuda.Arguments.checkTerminatedOrNull;
 import static org.lwjgl.cuda.Arguments.copyUTF8;
+import static org.lwjgl.cuda.Arguments.handleIn;
+import static org.lwjgl.cuda.Arguments.leaveRoom;
 import static org.lwjgl.cuda.CudaGlue.GLUE;
 import static org.lwjgl.system.Checks.CHECKS;
 import static org.lwjgl.system.Checks.remainingSafe;
@@ -20,7 +24,10 @@ import static org.lwjgl.system.MemoryUtil.memAddress;
 import static org.lwjgl.system.MemoryUtil.memAddressSafe;
 import static org.lwjgl.system.MemoryUtil.nmemFree;
 
+import cubind.internal.Captures;
+import cubind.internal.CoreLibrary;
 import cubind.internal.ErrorText;
+import cubind.internal.Graphs;
 import cubind.internal.Libraries;
 import cubind.internal.LoadedLibrary;
 import cubind.internal.StreamMode;
@@ -3576,6 +3583,10 @@ public class CU {
     /** LWJGL's name for {@code CIG_DATA_TYPE_D3D12_COMMAND_QUEUE}. */
     public static final int CU_DATA_TYPE_D3D12_COMMAND_QUEUE = 1;
 
+    static {
+        CoreLibrary.load();
+    }
+
     /** The address of each function in the library, or {@code NULL} if it is missing. */
     public static final class Functions {
         private static final LoadedLibrary LIBRARY = Libraries.named("cuda");
@@ -4316,7 +4327,11 @@ public class CU {
     public static int cuCheckpointProcessCheckpoint(
             int pid,
             @NativeType("CUcheckpointCheckpointArgs *") @Nullable CUcheckpointCheckpointArgs args) {
-        return ncuCheckpointProcessCheckpoint(pid, memAddressSafe(args));
+        try {
+            return ncuCheckpointProcessCheckpoint(pid, memAddressSafe(args));
+        } finally {
+            reachabilityFence(args);
+        }
     }
 
     /** The raw form of {@link #cuCheckpointProcessCheckpoint(int, CUcheckpointCheckpointArgs) cuCheckpointProcessCheckpoint}. */
@@ -4390,7 +4405,11 @@ public class CU {
     public static int cuCheckpointProcessLock(
             int pid,
             @NativeType("CUcheckpointLockArgs *") @Nullable CUcheckpointLockArgs args) {
-        return ncuCheckpointProcessLock(pid, memAddressSafe(args));
+        try {
+            return ncuCheckpointProcessLock(pid, memAddressSafe(args));
+        } finally {
+            reachabilityFence(args);
+        }
     }
 
     /** The raw form of {@link #cuCheckpointProcessLock(int, CUcheckpointLockArgs) cuCheckpointProcessLock}. */
@@ -4419,7 +4438,11 @@ public class CU {
                 CUcheckpointRestoreArgs.validate(args.address());
             }
         }
-        return ncuCheckpointProcessRestore(pid, memAddressSafe(args));
+        try {
+            return ncuCheckpointProcessRestore(pid, memAddressSafe(args));
+        } finally {
+            reachabilityFence(args);
+        }
     }
 
     /** The raw form of {@link #cuCheckpointProcessRestore(int, CUcheckpointRestoreArgs) cuCheckpointProcessRestore}. */
@@ -4443,7 +4466,11 @@ public class CU {
     public static int cuCheckpointProcessUnlock(
             int pid,
             @NativeType("CUcheckpointUnlockArgs *") @Nullable CUcheckpointUnlockArgs args) {
-        return ncuCheckpointProcessUnlock(pid, memAddressSafe(args));
+        try {
+            return ncuCheckpointProcessUnlock(pid, memAddressSafe(args));
+        } finally {
+            reachabilityFence(args);
+        }
     }
 
     /** The raw form of {@link #cuCheckpointProcessUnlock(int, CUcheckpointUnlockArgs) cuCheckpointProcessUnlock}. */
@@ -4551,8 +4578,9 @@ public class CU {
      */
     @NativeType("CUresult")
     public static int cuCoredumpDeregisterCompleteCallback(@NativeType("CUcoredumpCallbackHandle") long callback) {
-        return noted("cuCoredumpDeregisterCompleteCallback", GLUE.cuCoredumpDeregisterCompleteCallback(
-                Functions.CoredumpDeregisterCompleteCallback, callback));
+        long registered = callback;
+        return Loan.unregistered("cuCoredumpDeregisterCompleteCallback", registered, noted("cuCoredumpDeregisterCompleteCallback", GLUE.cuCoredumpDeregisterCompleteCallback(
+                Functions.CoredumpDeregisterCompleteCallback, callback)));
     }
 
     /**
@@ -4566,8 +4594,9 @@ public class CU {
      */
     @NativeType("CUresult")
     public static int cuCoredumpDeregisterStartCallback(@NativeType("CUcoredumpCallbackHandle") long callback) {
-        return noted("cuCoredumpDeregisterStartCallback", GLUE.cuCoredumpDeregisterStartCallback(
-                Functions.CoredumpDeregisterStartCallback, callback));
+        long registered = callback;
+        return Loan.unregistered("cuCoredumpDeregisterStartCallback", registered, noted("cuCoredumpDeregisterStartCallback", GLUE.cuCoredumpDeregisterStartCallback(
+                Functions.CoredumpDeregisterStartCallback, callback)));
     }
 
     /**
@@ -4575,7 +4604,7 @@ public class CU {
      *
      * <pre>CUresult cuCoredumpGetAttribute(CUcoredumpSettings attrib, void *value, size_t *size);</pre>
      *
-     * @param value written; at least {@code size} bytes
+     * @param value written; at least {@code size} bytes; the count is lowered if the library would overrun it
      * @param size read and written
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_NOT_PERMITTED},
      *     {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_NOT_INITIALIZED}, {@code CUDA_ERROR_INVALID_CONTEXT},
@@ -4591,6 +4620,12 @@ public class CU {
         if (CHECKS) {
             checkOut("size", size, 1);
             checkOutOrNull("value", value, capacityIn(size));
+            if (value != null) {
+                leaveRoom("value", value.remaining(), size, switch (attrib) {
+                    case CU_COREDUMP_FILE, CU_COREDUMP_PIPE -> 1;
+                    default -> 0;
+                });
+            }
         }
         return ncuCoredumpGetAttribute(attrib, memAddressSafe(value), memAddress(size));
     }
@@ -4620,6 +4655,12 @@ public class CU {
         if (CHECKS) {
             checkOut("size", size, 1);
             checkOutOrNull("value", value, capacityIn(size));
+            if (value != null) {
+                checkBytes("value", value.remaining(), switch (attrib) {
+                    case CU_COREDUMP_FILE, CU_COREDUMP_PIPE -> 1024;
+                    default -> 0;
+                });
+            }
         }
         return ncuCoredumpGetAttributeGlobal(attrib, memAddressSafe(value), memAddress(size));
     }
@@ -4651,7 +4692,9 @@ public class CU {
             requireNonNull(callback, "callback");
             checkOutOrNull("callbackOut", callbackOut, 1);
         }
-        return ncuCoredumpRegisterCompleteCallback(callback.address(), userData, memAddressSafe(callbackOut));
+        Loan loan = CUcoredumpStatusCallback.Guard.LENDER.lend(callback);
+        return loan.untilUnregistered("cuCoredumpDeregisterCompleteCallback", () -> handleIn(callbackOut), () -> ncuCoredumpRegisterCompleteCallback(
+                loan.address, userData, memAddressSafe(callbackOut)));
     }
 
     /** The raw form of {@link #cuCoredumpRegisterCompleteCallback(CUcoredumpStatusCallbackI, long, PointerBuffer) cuCoredumpRegisterCompleteCallback}. */
@@ -4681,7 +4724,9 @@ public class CU {
             requireNonNull(callback, "callback");
             checkOutOrNull("callbackOut", callbackOut, 1);
         }
-        return ncuCoredumpRegisterStartCallback(callback.address(), userData, memAddressSafe(callbackOut));
+        Loan loan = CUcoredumpStatusCallback.Guard.LENDER.lend(callback);
+        return loan.untilUnregistered("cuCoredumpDeregisterStartCallback", () -> handleIn(callbackOut), () -> ncuCoredumpRegisterStartCallback(
+                loan.address, userData, memAddressSafe(callbackOut)));
     }
 
     /** The raw form of {@link #cuCoredumpRegisterStartCallback(CUcoredumpStatusCallbackI, long, PointerBuffer) cuCoredumpRegisterStartCallback}. */
@@ -4712,7 +4757,11 @@ public class CU {
             checkOut("size", size, 1);
             checkInOrNull("value", value, capacityIn(size));
         }
-        return ncuCoredumpSetAttribute(attrib, memAddressSafe(value), memAddress(size));
+        try {
+            return ncuCoredumpSetAttribute(attrib, memAddressSafe(value), memAddress(size));
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** The raw form of {@link #cuCoredumpSetAttribute(int, ByteBuffer, PointerBuffer) cuCoredumpSetAttribute}. */
@@ -4741,7 +4790,11 @@ public class CU {
             checkOut("size", size, 1);
             checkInOrNull("value", value, capacityIn(size));
         }
-        return ncuCoredumpSetAttributeGlobal(attrib, memAddressSafe(value), memAddress(size));
+        try {
+            return ncuCoredumpSetAttributeGlobal(attrib, memAddressSafe(value), memAddress(size));
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** The raw form of {@link #cuCoredumpSetAttributeGlobal(int, ByteBuffer, PointerBuffer) cuCoredumpSetAttributeGlobal}. */
@@ -4768,7 +4821,11 @@ public class CU {
             checkOut("ppExportTable", ppExportTable, 1);
             requireNonNull(pExportTableId, "pExportTableId");
         }
-        return ncuGetExportTable(memAddress(ppExportTable), pExportTableId.address());
+        try {
+            return ncuGetExportTable(memAddress(ppExportTable), pExportTableId.address());
+        } finally {
+            reachabilityFence(pExportTableId);
+        }
     }
 
     /** The raw form of {@link #cuGetExportTable(PointerBuffer, CUuuid) cuGetExportTable}. */
@@ -4884,9 +4941,13 @@ public class CU {
         if (CHECKS) {
             checkOut("pctx", pctx, 1);
         }
-        return ncuCtxCreate_v3(
-                memAddress(pctx), memAddressSafe(paramsArray), (paramsArray == null ? 0 : paramsArray.remaining()),
-                flags, dev);
+        try {
+            return ncuCtxCreate_v3(
+                    memAddress(pctx), memAddressSafe(paramsArray), (paramsArray == null ? 0 : paramsArray.remaining()),
+                    flags, dev);
+        } finally {
+            reachabilityFence(paramsArray);
+        }
     }
 
     /** The raw form of {@link #cuCtxCreate_v3(PointerBuffer, CUexecAffinityParam.Buffer, int, int) cuCtxCreate_v3}. */
@@ -4921,7 +4982,11 @@ public class CU {
                 CUctxCreateParams.validate(ctxCreateParams.address());
             }
         }
-        return ncuCtxCreate_v4(memAddress(pctx), memAddressSafe(ctxCreateParams), flags, dev);
+        try {
+            return ncuCtxCreate_v4(memAddress(pctx), memAddressSafe(ctxCreateParams), flags, dev);
+        } finally {
+            reachabilityFence(ctxCreateParams);
+        }
     }
 
     /** The raw form of {@link #cuCtxCreate_v4(PointerBuffer, CUctxCreateParams, int, int) cuCtxCreate_v4}. */
@@ -5233,7 +5298,7 @@ public class CU {
      * @since CUDA 11.7 or earlier
      */
     @NativeType("CUresult")
-    public static int cuCtxPopCurrent(@NativeType("CUcontext *") PointerBuffer pctx) {
+    public static int cuCtxPopCurrent(@NativeType("CUcontext *") @Nullable PointerBuffer pctx) {
         return cuCtxPopCurrent_v2(pctx);
     }
 
@@ -5254,11 +5319,11 @@ public class CU {
      * @since CUDA 11.7 or earlier
      */
     @NativeType("CUresult")
-    public static int cuCtxPopCurrent_v2(@NativeType("CUcontext *") PointerBuffer pctx) {
+    public static int cuCtxPopCurrent_v2(@NativeType("CUcontext *") @Nullable PointerBuffer pctx) {
         if (CHECKS) {
-            checkOut("pctx", pctx, 1);
+            checkOutOrNull("pctx", pctx, 1);
         }
-        return ncuCtxPopCurrent_v2(memAddress(pctx));
+        return ncuCtxPopCurrent_v2(memAddressSafe(pctx));
     }
 
     /** The raw form of {@link #cuCtxPopCurrent_v2(PointerBuffer) cuCtxPopCurrent_v2}. */
@@ -5687,8 +5752,12 @@ public class CU {
             checkOut("capabilities", capabilities, 0);
             checkIn("operations", operations, capabilities.remaining());
         }
-        return ncuDeviceGetHostAtomicCapabilities(
-                memAddress(capabilities), memAddress(operations), capabilities.remaining(), dev);
+        try {
+            return ncuDeviceGetHostAtomicCapabilities(
+                    memAddress(capabilities), memAddress(operations), capabilities.remaining(), dev);
+        } finally {
+            reachabilityFence(operations);
+        }
     }
 
     /** The raw form of {@link #cuDeviceGetHostAtomicCapabilities(IntBuffer, IntBuffer, int) cuDeviceGetHostAtomicCapabilities}. */
@@ -5766,6 +5835,7 @@ public class CU {
     public static int cuDeviceGetName(@NativeType("char *") ByteBuffer name, @NativeType("CUdevice") int dev) {
         if (CHECKS) {
             checkOut("name", name, 0);
+            checkBytes("name", name.remaining(), 1);
         }
         return ncuDeviceGetName(memAddress(name), name.remaining(), dev);
     }
@@ -6159,7 +6229,11 @@ public class CU {
             checkTerminated("symbol", symbol);
             checkOut("pfn", pfn, 1);
         }
-        return ncuGetProcAddress_v1(memAddress(symbol), memAddress(pfn), cudaVersion, flags);
+        try {
+            return ncuGetProcAddress_v1(memAddress(symbol), memAddress(pfn), cudaVersion, flags);
+        } finally {
+            reachabilityFence(symbol);
+        }
     }
 
     /** Like {@link #cuGetProcAddress_v1(ByteBuffer, PointerBuffer, int, long)}. */
@@ -6219,8 +6293,12 @@ public class CU {
             checkOut("pfn", pfn, 1);
             checkOutOrNull("symbolStatus", symbolStatus, 1);
         }
-        return ncuGetProcAddress_v2(
-                memAddress(symbol), memAddress(pfn), cudaVersion, flags, memAddressSafe(symbolStatus));
+        try {
+            return ncuGetProcAddress_v2(
+                    memAddress(symbol), memAddress(pfn), cudaVersion, flags, memAddressSafe(symbolStatus));
+        } finally {
+            reachabilityFence(symbol);
+        }
     }
 
     /** Like {@link #cuGetProcAddress_v2(ByteBuffer, PointerBuffer, int, long, IntBuffer)}. */
@@ -6758,9 +6836,13 @@ public class CU {
         if (CHECKS) {
             checkInOrNull("kernelParams", kernelParams, 0);
         }
-        return ncuLaunchCooperativeKernel(
-                f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream,
-                memAddressSafe(kernelParams));
+        try {
+            return ncuLaunchCooperativeKernel(
+                    f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream,
+                    memAddressSafe(kernelParams));
+        } finally {
+            reachabilityFence(kernelParams);
+        }
     }
 
     /** The raw form of {@link #cuLaunchCooperativeKernel(long, int, int, int, int, int, int, int, long, PointerBuffer) cuLaunchCooperativeKernel}. */
@@ -6790,7 +6872,9 @@ public class CU {
         if (CHECKS) {
             requireNonNull(fn, "fn");
         }
-        return ncuLaunchHostFunc(hStream, fn.address(), userData);
+        Loan loan = CUhostFn.Guard.LENDER.lend(fn);
+        return loan.untilCalled(ending -> Graphs.deferIfCaptured(hStream, ending), () -> ncuLaunchHostFunc(
+                hStream, loan.address, userData));
     }
 
     /** The raw form of {@link #cuLaunchHostFunc(long, CUhostFnI, long) cuLaunchHostFunc}. */
@@ -6817,7 +6901,9 @@ public class CU {
         if (CHECKS) {
             requireNonNull(fn, "fn");
         }
-        return ncuLaunchHostFunc_v2(hStream, fn.address(), userData, syncMode);
+        Loan loan = CUhostFn.Guard.LENDER.lend(fn);
+        return loan.untilCalled(ending -> Graphs.deferIfCaptured(hStream, ending), () -> ncuLaunchHostFunc_v2(
+                hStream, loan.address, userData, syncMode));
     }
 
     /** The raw form of {@link #cuLaunchHostFunc_v2(long, CUhostFnI, long, int) cuLaunchHostFunc_v2}. */
@@ -6862,9 +6948,14 @@ public class CU {
             checkInOrNull("kernelParams", kernelParams, 0);
             checkInOrNull("extra", extra, 0);
         }
-        return ncuLaunchKernel(
-                f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream,
-                memAddressSafe(kernelParams), memAddressSafe(extra));
+        try {
+            return ncuLaunchKernel(
+                    f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream,
+                    memAddressSafe(kernelParams), memAddressSafe(extra));
+        } finally {
+            reachabilityFence(kernelParams);
+            reachabilityFence(extra);
+        }
     }
 
     /** The raw form of {@link #cuLaunchKernel(long, int, int, int, int, int, int, int, long, PointerBuffer, PointerBuffer) cuLaunchKernel}. */
@@ -6906,7 +6997,13 @@ public class CU {
             checkInOrNull("kernelParams", kernelParams, 0);
             checkInOrNull("extra", extra, 0);
         }
-        return ncuLaunchKernelEx(config.address(), f, memAddressSafe(kernelParams), memAddressSafe(extra));
+        try {
+            return ncuLaunchKernelEx(config.address(), f, memAddressSafe(kernelParams), memAddressSafe(extra));
+        } finally {
+            reachabilityFence(config);
+            reachabilityFence(kernelParams);
+            reachabilityFence(extra);
+        }
     }
 
     /** The raw form of {@link #cuLaunchKernelEx(CUlaunchConfig, long, PointerBuffer, PointerBuffer) cuLaunchKernelEx}. */
@@ -7016,7 +7113,12 @@ public class CU {
             requireNonNull(launchParamsList, "launchParamsList");
             Struct.validate(launchParamsList.address(), launchParamsList.remaining(), CUDA_LAUNCH_PARAMS.SIZEOF, CUDA_LAUNCH_PARAMS::validate);
         }
-        return ncuLaunchCooperativeKernelMultiDevice(launchParamsList.address(), launchParamsList.remaining(), flags);
+        try {
+            return ncuLaunchCooperativeKernelMultiDevice(
+                    launchParamsList.address(), launchParamsList.remaining(), flags);
+        } finally {
+            reachabilityFence(launchParamsList);
+        }
     }
 
     /**
@@ -7169,7 +7271,11 @@ public class CU {
         if (CHECKS) {
             checkIn("ptr", ptr, 0);
         }
-        return ncuParamSetv(hfunc, offset, memAddress(ptr), ptr.remaining());
+        try {
+            return ncuParamSetv(hfunc, offset, memAddress(ptr), ptr.remaining());
+        } finally {
+            reachabilityFence(ptr);
+        }
     }
 
     /**
@@ -7186,7 +7292,11 @@ public class CU {
         if (CHECKS) {
             checkIn("ptr", ptr, 0);
         }
-        return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 2L));
+        try {
+            return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 2L));
+        } finally {
+            reachabilityFence(ptr);
+        }
     }
 
     /**
@@ -7203,7 +7313,11 @@ public class CU {
         if (CHECKS) {
             checkIn("ptr", ptr, 0);
         }
-        return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 4L));
+        try {
+            return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 4L));
+        } finally {
+            reachabilityFence(ptr);
+        }
     }
 
     /**
@@ -7220,7 +7334,11 @@ public class CU {
         if (CHECKS) {
             checkIn("ptr", ptr, 0);
         }
-        return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 8L));
+        try {
+            return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 8L));
+        } finally {
+            reachabilityFence(ptr);
+        }
     }
 
     /**
@@ -7237,7 +7355,11 @@ public class CU {
         if (CHECKS) {
             checkIn("ptr", ptr, 0);
         }
-        return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 4L));
+        try {
+            return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 4L));
+        } finally {
+            reachabilityFence(ptr);
+        }
     }
 
     /**
@@ -7254,7 +7376,11 @@ public class CU {
         if (CHECKS) {
             checkIn("ptr", ptr, 0);
         }
-        return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 8L));
+        try {
+            return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 8L));
+        } finally {
+            reachabilityFence(ptr);
+        }
     }
 
     /**
@@ -7271,7 +7397,11 @@ public class CU {
         if (CHECKS) {
             checkIn("ptr", ptr, 0);
         }
-        return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 8L));
+        try {
+            return ncuParamSetv(hfunc, offset, memAddress(ptr), toIntExact(ptr.remaining() * 8L));
+        } finally {
+            reachabilityFence(ptr);
+        }
     }
 
     /**
@@ -7337,7 +7467,11 @@ public class CU {
             checkOut("devPtr", devPtr, 1);
             requireNonNull(bufferDesc, "bufferDesc");
         }
-        return ncuExternalMemoryGetMappedBuffer(memAddress(devPtr), extMem, bufferDesc.address());
+        try {
+            return ncuExternalMemoryGetMappedBuffer(memAddress(devPtr), extMem, bufferDesc.address());
+        } finally {
+            reachabilityFence(bufferDesc);
+        }
     }
 
     /** The raw form of {@link #cuExternalMemoryGetMappedBuffer(PointerBuffer, long, CUDA_EXTERNAL_MEMORY_BUFFER_DESC) cuExternalMemoryGetMappedBuffer}. */
@@ -7369,7 +7503,11 @@ public class CU {
             checkOut("mipmap", mipmap, 1);
             requireNonNull(mipmapDesc, "mipmapDesc");
         }
-        return ncuExternalMemoryGetMappedMipmappedArray(memAddress(mipmap), extMem, mipmapDesc.address());
+        try {
+            return ncuExternalMemoryGetMappedMipmappedArray(memAddress(mipmap), extMem, mipmapDesc.address());
+        } finally {
+            reachabilityFence(mipmapDesc);
+        }
     }
 
     /** The raw form of {@link #cuExternalMemoryGetMappedMipmappedArray(PointerBuffer, long, CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC) cuExternalMemoryGetMappedMipmappedArray}. */
@@ -7399,7 +7537,11 @@ public class CU {
             checkOut("extMem_out", extMem_out, 1);
             requireNonNull(memHandleDesc, "memHandleDesc");
         }
-        return ncuImportExternalMemory(memAddress(extMem_out), memHandleDesc.address());
+        try {
+            return ncuImportExternalMemory(memAddress(extMem_out), memHandleDesc.address());
+        } finally {
+            reachabilityFence(memHandleDesc);
+        }
     }
 
     /** The raw form of {@link #cuImportExternalMemory(PointerBuffer, CUDA_EXTERNAL_MEMORY_HANDLE_DESC) cuImportExternalMemory}. */
@@ -7429,7 +7571,11 @@ public class CU {
             checkOut("extSem_out", extSem_out, 1);
             requireNonNull(semHandleDesc, "semHandleDesc");
         }
-        return ncuImportExternalSemaphore(memAddress(extSem_out), semHandleDesc.address());
+        try {
+            return ncuImportExternalSemaphore(memAddress(extSem_out), semHandleDesc.address());
+        } finally {
+            reachabilityFence(semHandleDesc);
+        }
     }
 
     /** The raw form of {@link #cuImportExternalSemaphore(PointerBuffer, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC) cuImportExternalSemaphore}. */
@@ -7463,8 +7609,13 @@ public class CU {
             requireNonNull(paramsArray, "paramsArray");
             checkLength("paramsArray", paramsArray.remaining(), extSemArray.remaining());
         }
-        return ncuSignalExternalSemaphoresAsync(
-                memAddress(extSemArray), paramsArray.address(), extSemArray.remaining(), stream);
+        try {
+            return ncuSignalExternalSemaphoresAsync(
+                    memAddress(extSemArray), paramsArray.address(), extSemArray.remaining(), stream);
+        } finally {
+            reachabilityFence(extSemArray);
+            reachabilityFence(paramsArray);
+        }
     }
 
     /** The raw form of {@link #cuSignalExternalSemaphoresAsync(PointerBuffer, CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS.Buffer, long) cuSignalExternalSemaphoresAsync}. */
@@ -7499,8 +7650,13 @@ public class CU {
             requireNonNull(paramsArray, "paramsArray");
             checkLength("paramsArray", paramsArray.remaining(), extSemArray.remaining());
         }
-        return ncuWaitExternalSemaphoresAsync(
-                memAddress(extSemArray), paramsArray.address(), extSemArray.remaining(), stream);
+        try {
+            return ncuWaitExternalSemaphoresAsync(
+                    memAddress(extSemArray), paramsArray.address(), extSemArray.remaining(), stream);
+        } finally {
+            reachabilityFence(extSemArray);
+            reachabilityFence(paramsArray);
+        }
     }
 
     /** The raw form of {@link #cuWaitExternalSemaphoresAsync(PointerBuffer, CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS.Buffer, long) cuWaitExternalSemaphoresAsync}. */
@@ -7532,7 +7688,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(opList, "opList");
         }
-        return ncuFabricCpyBatchAsync(opList.remaining(), opList.address(), flags, hStream);
+        try {
+            return ncuFabricCpyBatchAsync(opList.remaining(), opList.address(), flags, hStream);
+        } finally {
+            reachabilityFence(opList);
+        }
     }
 
     /** The raw form of {@link #cuFabricCpyBatchAsync(CUDA_FABRIC_COPY_BATCH_OP.Buffer, long, long) cuFabricCpyBatchAsync}. */
@@ -7548,7 +7708,7 @@ public class CU {
      *
      * <pre>CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value);</pre>
      *
-     * @param value written; its length cannot be checked
+     * @param value written; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_DEVICE}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -7560,6 +7720,7 @@ public class CU {
             @NativeType("void *") ByteBuffer value) {
         if (CHECKS) {
             checkOut("value", value, 0);
+            checkBytes("value", value.remaining(), 8);
         }
         return ncuDeviceGetGraphMemAttribute(device, attr, memAddress(value));
     }
@@ -7572,6 +7733,7 @@ public class CU {
             @NativeType("void *") LongBuffer value) {
         if (CHECKS) {
             checkOut("value", value, 1);
+            checkBytes("value", value.remaining() * 8L, 8);
         }
         return ncuDeviceGetGraphMemAttribute(device, attr, memAddress(value));
     }
@@ -7601,7 +7763,7 @@ public class CU {
      *
      * <pre>CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value);</pre>
      *
-     * @param value read; its length cannot be checked
+     * @param value read; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_DEVICE}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__GRAPH.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -7613,8 +7775,13 @@ public class CU {
             @NativeType("void *") ByteBuffer value) {
         if (CHECKS) {
             checkIn("value", value, 0);
+            checkBytes("value", value.remaining(), 8);
         }
-        return ncuDeviceSetGraphMemAttribute(device, attr, memAddress(value));
+        try {
+            return ncuDeviceSetGraphMemAttribute(device, attr, memAddress(value));
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** Like {@link #cuDeviceSetGraphMemAttribute(int, int, ByteBuffer)}. */
@@ -7625,8 +7792,13 @@ public class CU {
             @NativeType("void *") LongBuffer value) {
         if (CHECKS) {
             checkIn("value", value, 1);
+            checkBytes("value", value.remaining() * 8L, 8);
         }
-        return ncuDeviceSetGraphMemAttribute(device, attr, memAddress(value));
+        try {
+            return ncuDeviceSetGraphMemAttribute(device, attr, memAddress(value));
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** The raw form of {@link #cuDeviceSetGraphMemAttribute(int, int, ByteBuffer) cuDeviceSetGraphMemAttribute}. */
@@ -7663,9 +7835,14 @@ public class CU {
                 CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
             }
         }
-        return ncuGraphAddBatchMemOpNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                memAddressSafe(nodeParams));
+        try {
+            return ncuGraphAddBatchMemOpNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    memAddressSafe(nodeParams));
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddBatchMemOpNode(PointerBuffer, long, PointerBuffer, CUDA_BATCH_MEM_OP_NODE_PARAMS) cuGraphAddBatchMemOpNode}. */
@@ -7699,8 +7876,13 @@ public class CU {
             checkOut("phGraphNode", phGraphNode, 1);
             checkInOrNull("dependencies", dependencies, 0);
         }
-        return ncuGraphAddChildGraphNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies), childGraph);
+        try {
+            return ncuGraphAddChildGraphNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    childGraph);
+        } finally {
+            reachabilityFence(dependencies);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddChildGraphNode(PointerBuffer, long, PointerBuffer, long) cuGraphAddChildGraphNode}. */
@@ -7784,7 +7966,12 @@ public class CU {
             checkInOrNull("from", from, 0);
             checkInOrNull("to", to, remainingSafe(from));
         }
-        return ncuGraphAddDependencies_v1(hGraph, memAddressSafe(from), memAddressSafe(to), remainingSafe(from));
+        try {
+            return ncuGraphAddDependencies_v1(hGraph, memAddressSafe(from), memAddressSafe(to), remainingSafe(from));
+        } finally {
+            reachabilityFence(from);
+            reachabilityFence(to);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddDependencies_v1(long, PointerBuffer, PointerBuffer) cuGraphAddDependencies_v1}. */
@@ -7820,8 +8007,14 @@ public class CU {
                 checkLength("edgeData", edgeData.remaining(), remainingSafe(from));
             }
         }
-        return ncuGraphAddDependencies_v2(
-                hGraph, memAddressSafe(from), memAddressSafe(to), memAddressSafe(edgeData), remainingSafe(from));
+        try {
+            return ncuGraphAddDependencies_v2(
+                    hGraph, memAddressSafe(from), memAddressSafe(to), memAddressSafe(edgeData), remainingSafe(from));
+        } finally {
+            reachabilityFence(from);
+            reachabilityFence(to);
+            reachabilityFence(edgeData);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddDependencies_v2(long, PointerBuffer, PointerBuffer, CUgraphEdgeData.Buffer) cuGraphAddDependencies_v2}. */
@@ -7852,8 +8045,12 @@ public class CU {
             checkOut("phGraphNode", phGraphNode, 1);
             checkInOrNull("dependencies", dependencies, 0);
         }
-        return ncuGraphAddEmptyNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies));
+        try {
+            return ncuGraphAddEmptyNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies));
+        } finally {
+            reachabilityFence(dependencies);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddEmptyNode(PointerBuffer, long, PointerBuffer) cuGraphAddEmptyNode}. */
@@ -7886,8 +8083,12 @@ public class CU {
             checkOut("phGraphNode", phGraphNode, 1);
             checkInOrNull("dependencies", dependencies, 0);
         }
-        return ncuGraphAddEventRecordNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies), event);
+        try {
+            return ncuGraphAddEventRecordNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies), event);
+        } finally {
+            reachabilityFence(dependencies);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddEventRecordNode(PointerBuffer, long, PointerBuffer, long) cuGraphAddEventRecordNode}. */
@@ -7921,8 +8122,12 @@ public class CU {
             checkOut("phGraphNode", phGraphNode, 1);
             checkInOrNull("dependencies", dependencies, 0);
         }
-        return ncuGraphAddEventWaitNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies), event);
+        try {
+            return ncuGraphAddEventWaitNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies), event);
+        } finally {
+            reachabilityFence(dependencies);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddEventWaitNode(PointerBuffer, long, PointerBuffer, long) cuGraphAddEventWaitNode}. */
@@ -7959,9 +8164,14 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_EXT_SEM_SIGNAL_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphAddExternalSemaphoresSignalNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                nodeParams.address());
+        try {
+            return ncuGraphAddExternalSemaphoresSignalNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddExternalSemaphoresSignalNode(PointerBuffer, long, PointerBuffer, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS) cuGraphAddExternalSemaphoresSignalNode}. */
@@ -7999,9 +8209,14 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_EXT_SEM_WAIT_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphAddExternalSemaphoresWaitNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                nodeParams.address());
+        try {
+            return ncuGraphAddExternalSemaphoresWaitNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddExternalSemaphoresWaitNode(PointerBuffer, long, PointerBuffer, CUDA_EXT_SEM_WAIT_NODE_PARAMS) cuGraphAddExternalSemaphoresWaitNode}. */
@@ -8039,9 +8254,14 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_HOST_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphAddHostNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                nodeParams.address());
+        try {
+            return ncuGraphAddHostNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddHostNode(PointerBuffer, long, PointerBuffer, CUDA_HOST_NODE_PARAMS) cuGraphAddHostNode}. */
@@ -8131,9 +8351,14 @@ public class CU {
             checkInOrNull("dependencies", dependencies, 0);
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphAddKernelNode_v1(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                nodeParams.address());
+        try {
+            return ncuGraphAddKernelNode_v1(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddKernelNode_v1(PointerBuffer, long, PointerBuffer, CUDA_KERNEL_NODE_PARAMS) cuGraphAddKernelNode_v1}. */
@@ -8169,9 +8394,14 @@ public class CU {
             checkInOrNull("dependencies", dependencies, 0);
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphAddKernelNode_v2(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                nodeParams.address());
+        try {
+            return ncuGraphAddKernelNode_v2(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddKernelNode_v2(PointerBuffer, long, PointerBuffer, CUDA_KERNEL_NODE_PARAMS_v2) cuGraphAddKernelNode_v2}. */
@@ -8208,9 +8438,13 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_MEM_ALLOC_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphAddMemAllocNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                nodeParams.address());
+        try {
+            return ncuGraphAddMemAllocNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddMemAllocNode(PointerBuffer, long, PointerBuffer, CUDA_MEM_ALLOC_NODE_PARAMS) cuGraphAddMemAllocNode}. */
@@ -8244,8 +8478,12 @@ public class CU {
             checkOut("phGraphNode", phGraphNode, 1);
             checkInOrNull("dependencies", dependencies, 0);
         }
-        return ncuGraphAddMemFreeNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies), dptr);
+        try {
+            return ncuGraphAddMemFreeNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies), dptr);
+        } finally {
+            reachabilityFence(dependencies);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddMemFreeNode(PointerBuffer, long, PointerBuffer, long) cuGraphAddMemFreeNode}. */
@@ -8281,10 +8519,16 @@ public class CU {
             checkOut("phGraphNode", phGraphNode, 1);
             checkInOrNull("dependencies", dependencies, 0);
             requireNonNull(copyParams, "copyParams");
+            copyParams.checkRoom();
         }
-        return ncuGraphAddMemcpyNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                copyParams.address(), ctx);
+        try {
+            return ncuGraphAddMemcpyNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    copyParams.address(), ctx);
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(copyParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddMemcpyNode(PointerBuffer, long, PointerBuffer, CUDA_MEMCPY3D, long) cuGraphAddMemcpyNode}. */
@@ -8322,9 +8566,14 @@ public class CU {
             requireNonNull(memsetParams, "memsetParams");
             CUDA_MEMSET_NODE_PARAMS.validate(memsetParams.address());
         }
-        return ncuGraphAddMemsetNode(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                memsetParams.address(), ctx);
+        try {
+            return ncuGraphAddMemsetNode(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    memsetParams.address(), ctx);
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(memsetParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddMemsetNode(PointerBuffer, long, PointerBuffer, CUDA_MEMSET_NODE_PARAMS, long) cuGraphAddMemsetNode}. */
@@ -8423,9 +8672,13 @@ public class CU {
             checkInOrNull("dependencies", dependencies, 0);
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphAddNode_v1(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
-                nodeParams.address());
+        try {
+            return ncuGraphAddNode_v1(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), remainingSafe(dependencies),
+                    nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddNode_v1(PointerBuffer, long, PointerBuffer, CUgraphNodeParams) cuGraphAddNode_v1}. */
@@ -8466,9 +8719,14 @@ public class CU {
                 checkLength("dependencyData", dependencyData.remaining(), remainingSafe(dependencies));
             }
         }
-        return ncuGraphAddNode_v2(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), memAddressSafe(dependencyData),
-                remainingSafe(dependencies), nodeParams.address());
+        try {
+            return ncuGraphAddNode_v2(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), memAddressSafe(dependencyData),
+                    remainingSafe(dependencies), nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(dependencyData);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddNode_v2(PointerBuffer, long, PointerBuffer, CUgraphEdgeData.Buffer, CUgraphNodeParams) cuGraphAddNode_v2}. */
@@ -8511,9 +8769,14 @@ public class CU {
                 checkLength("dependencyData", dependencyData.remaining(), remainingSafe(dependencies));
             }
         }
-        return ncuGraphAddNode_v3(
-                memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), memAddressSafe(dependencyData),
-                remainingSafe(dependencies), nodeParams.address());
+        try {
+            return ncuGraphAddNode_v3(
+                    memAddress(phGraphNode), hGraph, memAddressSafe(dependencies), memAddressSafe(dependencyData),
+                    remainingSafe(dependencies), nodeParams.address());
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(dependencyData);
+        }
     }
 
     /** The raw form of {@link #cuGraphAddNode_v3(PointerBuffer, long, PointerBuffer, CUgraphEdgeData.Buffer, CUgraphNodeParams) cuGraphAddNode_v3}. */
@@ -8574,7 +8837,11 @@ public class CU {
                 CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
             }
         }
-        return ncuGraphBatchMemOpNodeSetParams(hNode, memAddressSafe(nodeParams));
+        try {
+            return ncuGraphBatchMemOpNodeSetParams(hNode, memAddressSafe(nodeParams));
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphBatchMemOpNodeSetParams(long, CUDA_BATCH_MEM_OP_NODE_PARAMS) cuGraphBatchMemOpNodeSetParams}. */
@@ -8711,7 +8978,11 @@ public class CU {
         if (CHECKS) {
             checkTerminated("path", path);
         }
-        return ncuGraphDebugDotPrint(hGraph, memAddress(path), flags);
+        try {
+            return ncuGraphDebugDotPrint(hGraph, memAddress(path), flags);
+        } finally {
+            reachabilityFence(path);
+        }
     }
 
     /** Like {@link #cuGraphDebugDotPrint(long, ByteBuffer, int)}. */
@@ -8877,7 +9148,11 @@ public class CU {
                 CUDA_BATCH_MEM_OP_NODE_PARAMS.validate(nodeParams.address());
             }
         }
-        return ncuGraphExecBatchMemOpNodeSetParams(hGraphExec, hNode, memAddressSafe(nodeParams));
+        try {
+            return ncuGraphExecBatchMemOpNodeSetParams(hGraphExec, hNode, memAddressSafe(nodeParams));
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecBatchMemOpNodeSetParams(long, long, CUDA_BATCH_MEM_OP_NODE_PARAMS) cuGraphExecBatchMemOpNodeSetParams}. */
@@ -8976,7 +9251,11 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_EXT_SEM_SIGNAL_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphExecExternalSemaphoresSignalNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        try {
+            return ncuGraphExecExternalSemaphoresSignalNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecExternalSemaphoresSignalNodeSetParams(long, long, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS) cuGraphExecExternalSemaphoresSignalNodeSetParams}. */
@@ -9005,7 +9284,11 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_EXT_SEM_WAIT_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphExecExternalSemaphoresWaitNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        try {
+            return ncuGraphExecExternalSemaphoresWaitNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecExternalSemaphoresWaitNodeSetParams(long, long, CUDA_EXT_SEM_WAIT_NODE_PARAMS) cuGraphExecExternalSemaphoresWaitNodeSetParams}. */
@@ -9084,7 +9367,11 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_HOST_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphExecHostNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        try {
+            return ncuGraphExecHostNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecHostNodeSetParams(long, long, CUDA_HOST_NODE_PARAMS) cuGraphExecHostNodeSetParams}. */
@@ -9155,7 +9442,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphExecKernelNodeSetParams_v1(hGraphExec, hNode, nodeParams.address());
+        try {
+            return ncuGraphExecKernelNodeSetParams_v1(hGraphExec, hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecKernelNodeSetParams_v1(long, long, CUDA_KERNEL_NODE_PARAMS) cuGraphExecKernelNodeSetParams_v1}. */
@@ -9183,7 +9474,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphExecKernelNodeSetParams_v2(hGraphExec, hNode, nodeParams.address());
+        try {
+            return ncuGraphExecKernelNodeSetParams_v2(hGraphExec, hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecKernelNodeSetParams_v2(long, long, CUDA_KERNEL_NODE_PARAMS_v2) cuGraphExecKernelNodeSetParams_v2}. */
@@ -9211,8 +9506,13 @@ public class CU {
             @NativeType("CUcontext") long ctx) {
         if (CHECKS) {
             requireNonNull(copyParams, "copyParams");
+            copyParams.checkRoom();
         }
-        return ncuGraphExecMemcpyNodeSetParams(hGraphExec, hNode, copyParams.address(), ctx);
+        try {
+            return ncuGraphExecMemcpyNodeSetParams(hGraphExec, hNode, copyParams.address(), ctx);
+        } finally {
+            reachabilityFence(copyParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecMemcpyNodeSetParams(long, long, CUDA_MEMCPY3D, long) cuGraphExecMemcpyNodeSetParams}. */
@@ -9243,7 +9543,11 @@ public class CU {
             requireNonNull(memsetParams, "memsetParams");
             CUDA_MEMSET_NODE_PARAMS.validate(memsetParams.address());
         }
-        return ncuGraphExecMemsetNodeSetParams(hGraphExec, hNode, memsetParams.address(), ctx);
+        try {
+            return ncuGraphExecMemsetNodeSetParams(hGraphExec, hNode, memsetParams.address(), ctx);
+        } finally {
+            reachabilityFence(memsetParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecMemsetNodeSetParams(long, long, CUDA_MEMSET_NODE_PARAMS, long) cuGraphExecMemsetNodeSetParams}. */
@@ -9271,7 +9575,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphExecNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        try {
+            return ncuGraphExecNodeSetParams(hGraphExec, hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExecNodeSetParams(long, long, CUgraphNodeParams) cuGraphExecNodeSetParams}. */
@@ -9297,7 +9605,7 @@ public class CU {
     public static int cuGraphExecUpdate(
             @NativeType("CUgraphExec") long hGraphExec,
             @NativeType("CUgraph") long hGraph,
-            @NativeType("CUgraphNode *") PointerBuffer hErrorNode_out,
+            @NativeType("CUgraphNode *") @Nullable PointerBuffer hErrorNode_out,
             @NativeType("CUgraphExecUpdateResult *") IntBuffer updateResult_out) {
         return cuGraphExecUpdate_v1(hGraphExec, hGraph, hErrorNode_out, updateResult_out);
     }
@@ -9348,13 +9656,13 @@ public class CU {
     public static int cuGraphExecUpdate_v1(
             @NativeType("CUgraphExec") long hGraphExec,
             @NativeType("CUgraph") long hGraph,
-            @NativeType("CUgraphNode *") PointerBuffer hErrorNode_out,
+            @NativeType("CUgraphNode *") @Nullable PointerBuffer hErrorNode_out,
             @NativeType("CUgraphExecUpdateResult *") IntBuffer updateResult_out) {
         if (CHECKS) {
-            checkOut("hErrorNode_out", hErrorNode_out, 1);
+            checkOutOrNull("hErrorNode_out", hErrorNode_out, 1);
             checkOut("updateResult_out", updateResult_out, 1);
         }
-        return ncuGraphExecUpdate_v1(hGraphExec, hGraph, memAddress(hErrorNode_out), memAddress(updateResult_out));
+        return ncuGraphExecUpdate_v1(hGraphExec, hGraph, memAddressSafe(hErrorNode_out), memAddress(updateResult_out));
     }
 
     /** The raw form of {@link #cuGraphExecUpdate_v1(long, long, PointerBuffer, IntBuffer) cuGraphExecUpdate_v1}. */
@@ -9439,7 +9747,11 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_EXT_SEM_SIGNAL_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphExternalSemaphoresSignalNodeSetParams(hNode, nodeParams.address());
+        try {
+            return ncuGraphExternalSemaphoresSignalNodeSetParams(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExternalSemaphoresSignalNodeSetParams(long, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS) cuGraphExternalSemaphoresSignalNodeSetParams}. */
@@ -9496,7 +9808,11 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_EXT_SEM_WAIT_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphExternalSemaphoresWaitNodeSetParams(hNode, nodeParams.address());
+        try {
+            return ncuGraphExternalSemaphoresWaitNodeSetParams(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphExternalSemaphoresWaitNodeSetParams(long, CUDA_EXT_SEM_WAIT_NODE_PARAMS) cuGraphExternalSemaphoresWaitNodeSetParams}. */
@@ -9765,7 +10081,11 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_HOST_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphHostNodeSetParams(hNode, nodeParams.address());
+        try {
+            return ncuGraphHostNodeSetParams(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphHostNodeSetParams(long, CUDA_HOST_NODE_PARAMS) cuGraphHostNodeSetParams}. */
@@ -10086,7 +10406,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(value, "value");
         }
-        return ncuGraphKernelNodeSetAttribute(hNode, attr, value.address());
+        try {
+            return ncuGraphKernelNodeSetAttribute(hNode, attr, value.address());
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** The raw form of {@link #cuGraphKernelNodeSetAttribute(long, int, CUkernelNodeAttrValue) cuGraphKernelNodeSetAttribute}. */
@@ -10155,7 +10479,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphKernelNodeSetParams_v1(hNode, nodeParams.address());
+        try {
+            return ncuGraphKernelNodeSetParams_v1(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphKernelNodeSetParams_v1(long, CUDA_KERNEL_NODE_PARAMS) cuGraphKernelNodeSetParams_v1}. */
@@ -10183,7 +10511,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphKernelNodeSetParams_v2(hNode, nodeParams.address());
+        try {
+            return ncuGraphKernelNodeSetParams_v2(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphKernelNodeSetParams_v2(long, CUDA_KERNEL_NODE_PARAMS_v2) cuGraphKernelNodeSetParams_v2}. */
@@ -10305,8 +10637,13 @@ public class CU {
             @NativeType("const CUDA_MEMCPY3D *") CUDA_MEMCPY3D nodeParams) {
         if (CHECKS) {
             requireNonNull(nodeParams, "nodeParams");
+            nodeParams.checkRoom();
         }
-        return ncuGraphMemcpyNodeSetParams(hNode, nodeParams.address());
+        try {
+            return ncuGraphMemcpyNodeSetParams(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphMemcpyNodeSetParams(long, CUDA_MEMCPY3D) cuGraphMemcpyNodeSetParams}. */
@@ -10361,7 +10698,11 @@ public class CU {
             requireNonNull(nodeParams, "nodeParams");
             CUDA_MEMSET_NODE_PARAMS.validate(nodeParams.address());
         }
-        return ncuGraphMemsetNodeSetParams(hNode, nodeParams.address());
+        try {
+            return ncuGraphMemsetNodeSetParams(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphMemsetNodeSetParams(long, CUDA_MEMSET_NODE_PARAMS) cuGraphMemsetNodeSetParams}. */
@@ -10847,7 +11188,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphNodeSetParams(hNode, nodeParams.address());
+        try {
+            return ncuGraphNodeSetParams(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphNodeSetParams(long, CUgraphNodeParams) cuGraphNodeSetParams}. */
@@ -10874,7 +11219,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(nodeParams, "nodeParams");
         }
-        return ncuGraphNodeSetParams_v2(hNode, nodeParams.address());
+        try {
+            return ncuGraphNodeSetParams_v2(hNode, nodeParams.address());
+        } finally {
+            reachabilityFence(nodeParams);
+        }
     }
 
     /** The raw form of {@link #cuGraphNodeSetParams_v2(long, CUgraphNodeParams) cuGraphNodeSetParams_v2}. */
@@ -10975,7 +11324,12 @@ public class CU {
             checkInOrNull("from", from, 0);
             checkInOrNull("to", to, remainingSafe(from));
         }
-        return ncuGraphRemoveDependencies_v1(hGraph, memAddressSafe(from), memAddressSafe(to), remainingSafe(from));
+        try {
+            return ncuGraphRemoveDependencies_v1(hGraph, memAddressSafe(from), memAddressSafe(to), remainingSafe(from));
+        } finally {
+            reachabilityFence(from);
+            reachabilityFence(to);
+        }
     }
 
     /** The raw form of {@link #cuGraphRemoveDependencies_v1(long, PointerBuffer, PointerBuffer) cuGraphRemoveDependencies_v1}. */
@@ -11011,8 +11365,14 @@ public class CU {
                 checkLength("edgeData", edgeData.remaining(), remainingSafe(from));
             }
         }
-        return ncuGraphRemoveDependencies_v2(
-                hGraph, memAddressSafe(from), memAddressSafe(to), memAddressSafe(edgeData), remainingSafe(from));
+        try {
+            return ncuGraphRemoveDependencies_v2(
+                    hGraph, memAddressSafe(from), memAddressSafe(to), memAddressSafe(edgeData), remainingSafe(from));
+        } finally {
+            reachabilityFence(from);
+            reachabilityFence(to);
+            reachabilityFence(edgeData);
+        }
     }
 
     /** The raw form of {@link #cuGraphRemoveDependencies_v2(long, PointerBuffer, PointerBuffer, CUgraphEdgeData.Buffer) cuGraphRemoveDependencies_v2}. */
@@ -11080,7 +11440,9 @@ public class CU {
             checkOut("object_out", object_out, 1);
             requireNonNull(destroy, "destroy");
         }
-        return ncuUserObjectCreate(memAddress(object_out), ptr, destroy.address(), initialRefcount, flags);
+        Loan loan = CUhostFn.Guard.LENDER.lend(destroy);
+        return loan.untilCalled(() -> ncuUserObjectCreate(
+                memAddress(object_out), ptr, loan.address, initialRefcount, flags));
     }
 
     /** The raw form of {@link #cuUserObjectCreate(PointerBuffer, long, CUhostFnI, int, int) cuUserObjectCreate}. */
@@ -11143,7 +11505,11 @@ public class CU {
         if (CHECKS) {
             checkIn("resources", resources, 0);
         }
-        return ncuGraphicsMapResources(resources.remaining(), memAddress(resources), hStream);
+        try {
+            return ncuGraphicsMapResources(resources.remaining(), memAddress(resources), hStream);
+        } finally {
+            reachabilityFence(resources);
+        }
     }
 
     /** The raw form of {@link #cuGraphicsMapResources(PointerBuffer, long) cuGraphicsMapResources}. */
@@ -11329,7 +11695,11 @@ public class CU {
         if (CHECKS) {
             checkIn("resources", resources, 0);
         }
-        return ncuGraphicsUnmapResources(resources.remaining(), memAddress(resources), hStream);
+        try {
+            return ncuGraphicsUnmapResources(resources.remaining(), memAddress(resources), hStream);
+        } finally {
+            reachabilityFence(resources);
+        }
     }
 
     /** The raw form of {@link #cuGraphicsUnmapResources(PointerBuffer, long) cuGraphicsUnmapResources}. */
@@ -11446,7 +11816,11 @@ public class CU {
             checkOut("phDesc", phDesc, 1);
             requireNonNull(resources, "resources");
         }
-        return ncuDevResourceGenerateDesc(memAddress(phDesc), resources.address(), resources.remaining());
+        try {
+            return ncuDevResourceGenerateDesc(memAddress(phDesc), resources.address(), resources.remaining());
+        } finally {
+            reachabilityFence(resources);
+        }
     }
 
     /** Like {@link #cuDevResourceGenerateDesc(PointerBuffer, CUdevResource.Buffer)}. */
@@ -11460,7 +11834,11 @@ public class CU {
             requireNonNull(resources, "resources");
             checkLength("resources", resources.remaining(), nbResources);
         }
-        return ncuDevResourceGenerateDesc(memAddress(phDesc), resources.address(), nbResources);
+        try {
+            return ncuDevResourceGenerateDesc(memAddress(phDesc), resources.address(), nbResources);
+        } finally {
+            reachabilityFence(resources);
+        }
     }
 
     /** The raw form of {@link #cuDevResourceGenerateDesc(PointerBuffer, CUdevResource.Buffer) cuDevResourceGenerateDesc}. */
@@ -11500,9 +11878,13 @@ public class CU {
                 checkLength("result", result.remaining(), groupParams.remaining());
             }
         }
-        return ncuDevSmResourceSplit(
-                memAddressSafe(result), groupParams.remaining(), input.address(), memAddressSafe(remainder), flags,
-                groupParams.address());
+        try {
+            return ncuDevSmResourceSplit(
+                    memAddressSafe(result), groupParams.remaining(), input.address(), memAddressSafe(remainder), flags,
+                    groupParams.address());
+        } finally {
+            reachabilityFence(input);
+        }
     }
 
     /** The raw form of {@link #cuDevSmResourceSplit(CUdevResource.Buffer, CUdevResource, CUdevResource, int, CU_DEV_SM_RESOURCE_GROUP_PARAMS.Buffer) cuDevSmResourceSplit}. */
@@ -11544,9 +11926,13 @@ public class CU {
                 checkLength("result", result.remaining(), capacityIn(nbGroups));
             }
         }
-        return ncuDevSmResourceSplitByCount(
-                memAddressSafe(result), memAddress(nbGroups), input.address(), memAddressSafe(remainder), flags,
-                minCount);
+        try {
+            return ncuDevSmResourceSplitByCount(
+                    memAddressSafe(result), memAddress(nbGroups), input.address(), memAddressSafe(remainder), flags,
+                    minCount);
+        } finally {
+            reachabilityFence(input);
+        }
     }
 
     /** Like {@link #cuDevSmResourceSplitByCount(CUdevResource.Buffer, IntBuffer, CUdevResource, CUdevResource, int, int)}. */
@@ -11569,9 +11955,13 @@ public class CU {
                 checkLength("result", result.remaining(), capacityIn(nbGroups));
             }
         }
-        return ncuDevSmResourceSplitByCount(
-                memAddressSafe(result), memAddress(nbGroups), input.address(), memAddressSafe(remainder), flags,
-                minCount);
+        try {
+            return ncuDevSmResourceSplitByCount(
+                    memAddressSafe(result), memAddress(nbGroups), input.address(), memAddressSafe(remainder), flags,
+                    minCount);
+        } finally {
+            reachabilityFence(input);
+        }
     }
 
     /** The raw form of {@link #cuDevSmResourceSplitByCount(CUdevResource.Buffer, IntBuffer, CUdevResource, CUdevResource, int, int) cuDevSmResourceSplitByCount}. */
@@ -12127,7 +12517,11 @@ public class CU {
             checkOutOrNull("bytes", bytes, 1);
             checkTerminated("name", name);
         }
-        return ncuLibraryGetGlobal(memAddressSafe(dptr), memAddressSafe(bytes), library, memAddress(name));
+        try {
+            return ncuLibraryGetGlobal(memAddressSafe(dptr), memAddressSafe(bytes), library, memAddress(name));
+        } finally {
+            reachabilityFence(name);
+        }
     }
 
     /** Like {@link #cuLibraryGetGlobal(PointerBuffer, PointerBuffer, long, ByteBuffer)}. */
@@ -12177,7 +12571,11 @@ public class CU {
             checkOut("pKernel", pKernel, 1);
             checkTerminated("name", name);
         }
-        return ncuLibraryGetKernel(memAddress(pKernel), library, memAddress(name));
+        try {
+            return ncuLibraryGetKernel(memAddress(pKernel), library, memAddress(name));
+        } finally {
+            reachabilityFence(name);
+        }
     }
 
     /** Like {@link #cuLibraryGetKernel(PointerBuffer, long, ByteBuffer)}. */
@@ -12253,7 +12651,11 @@ public class CU {
             checkOutOrNull("bytes", bytes, 1);
             checkTerminated("name", name);
         }
-        return ncuLibraryGetManaged(memAddressSafe(dptr), memAddressSafe(bytes), library, memAddress(name));
+        try {
+            return ncuLibraryGetManaged(memAddressSafe(dptr), memAddressSafe(bytes), library, memAddress(name));
+        } finally {
+            reachabilityFence(name);
+        }
     }
 
     /** Like {@link #cuLibraryGetManaged(PointerBuffer, PointerBuffer, long, ByteBuffer)}. */
@@ -12330,7 +12732,11 @@ public class CU {
             checkOut("fptr", fptr, 1);
             checkTerminated("symbol", symbol);
         }
-        return ncuLibraryGetUnifiedFunction(memAddress(fptr), library, memAddress(symbol));
+        try {
+            return ncuLibraryGetUnifiedFunction(memAddress(fptr), library, memAddress(symbol));
+        } finally {
+            reachabilityFence(symbol);
+        }
     }
 
     /** Like {@link #cuLibraryGetUnifiedFunction(PointerBuffer, long, ByteBuffer)}. */
@@ -12395,10 +12801,17 @@ public class CU {
             checkOutOrNull("jitOptionsValues", jitOptionsValues, remainingSafe(jitOptions));
             checkInOrNull("libraryOptionValues", libraryOptionValues, remainingSafe(libraryOptions));
         }
-        return ncuLibraryLoadData(
-                memAddress(library), memAddress(code), memAddressSafe(jitOptions), memAddressSafe(jitOptionsValues),
-                remainingSafe(jitOptions), memAddressSafe(libraryOptions), memAddressSafe(libraryOptionValues),
-                remainingSafe(libraryOptions));
+        try {
+            return ncuLibraryLoadData(
+                    memAddress(library), memAddress(code), memAddressSafe(jitOptions), memAddressSafe(jitOptionsValues),
+                    remainingSafe(jitOptions), memAddressSafe(libraryOptions), memAddressSafe(libraryOptionValues),
+                    remainingSafe(libraryOptions));
+        } finally {
+            reachabilityFence(code);
+            reachabilityFence(jitOptions);
+            reachabilityFence(libraryOptions);
+            reachabilityFence(libraryOptionValues);
+        }
     }
 
     /** The raw form of {@link #cuLibraryLoadData(PointerBuffer, ByteBuffer, IntBuffer, PointerBuffer, IntBuffer, PointerBuffer) cuLibraryLoadData}. */
@@ -12448,10 +12861,17 @@ public class CU {
             checkOutOrNull("jitOptionsValues", jitOptionsValues, remainingSafe(jitOptions));
             checkInOrNull("libraryOptionValues", libraryOptionValues, remainingSafe(libraryOptions));
         }
-        return ncuLibraryLoadFromFile(
-                memAddress(library), memAddress(fileName), memAddressSafe(jitOptions), memAddressSafe(jitOptionsValues),
-                remainingSafe(jitOptions), memAddressSafe(libraryOptions), memAddressSafe(libraryOptionValues),
-                remainingSafe(libraryOptions));
+        try {
+            return ncuLibraryLoadFromFile(
+                    memAddress(library), memAddress(fileName), memAddressSafe(jitOptions),
+                    memAddressSafe(jitOptionsValues), remainingSafe(jitOptions), memAddressSafe(libraryOptions),
+                    memAddressSafe(libraryOptionValues), remainingSafe(libraryOptions));
+        } finally {
+            reachabilityFence(fileName);
+            reachabilityFence(jitOptions);
+            reachabilityFence(libraryOptions);
+            reachabilityFence(libraryOptionValues);
+        }
     }
 
     /** Like {@link #cuLibraryLoadFromFile(PointerBuffer, ByteBuffer, IntBuffer, PointerBuffer, IntBuffer, PointerBuffer)}. */
@@ -12479,6 +12899,9 @@ public class CU {
                     remainingSafe(libraryOptions));
         } finally {
             nmemFree(fileNameUTF8);
+            reachabilityFence(jitOptions);
+            reachabilityFence(libraryOptions);
+            reachabilityFence(libraryOptionValues);
         }
     }
 
@@ -12601,7 +13024,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(prop, "prop");
         }
-        return ncuLogicalEndpointCreate(leId, prop.address());
+        try {
+            return ncuLogicalEndpointCreate(leId, prop.address());
+        } finally {
+            reachabilityFence(prop);
+        }
     }
 
     /** The raw form of {@link #cuLogicalEndpointCreate(int, CUlogicalEndpointProp) cuLogicalEndpointCreate}. */
@@ -12631,7 +13058,7 @@ public class CU {
      * <pre>CUresult cuLogicalEndpointExport(
      *     void *handle, CUlogicalEndpointId leId, CUlogicalEndpointIpcHandleType handleType);</pre>
      *
-     * @param handle written; its length cannot be checked
+     * @param handle written; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_NOT_INITIALIZED},
      *     {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_NOT_PERMITTED}, {@code CUDA_ERROR_NOT_SUPPORTED},
      *     {@code CUDA_ERROR_OUT_OF_MEMORY}
@@ -12645,6 +13072,7 @@ public class CU {
             @NativeType("CUlogicalEndpointIpcHandleType") int handleType) {
         if (CHECKS) {
             checkOut("handle", handle, 0);
+            checkBytes("handle", handle.remaining(), 64);
         }
         return ncuLogicalEndpointExport(memAddress(handle), leId, handleType);
     }
@@ -12680,7 +13108,11 @@ public class CU {
             checkOut("maxSize", maxSize, 1);
             requireNonNull(prop, "prop");
         }
-        return ncuLogicalEndpointGetLimits(memAddress(bindAlignment), memAddress(maxSize), prop.address());
+        try {
+            return ncuLogicalEndpointGetLimits(memAddress(bindAlignment), memAddress(maxSize), prop.address());
+        } finally {
+            reachabilityFence(prop);
+        }
     }
 
     /** The raw form of {@link #cuLogicalEndpointGetLimits(LongBuffer, LongBuffer, CUlogicalEndpointProp) cuLogicalEndpointGetLimits}. */
@@ -12742,7 +13174,7 @@ public class CU {
      * <pre>CUresult cuLogicalEndpointImport(
      *     CUlogicalEndpointId leId, const void *handle, CUlogicalEndpointIpcHandleType handleType);</pre>
      *
-     * @param handle read; its length cannot be checked
+     * @param handle read; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_NOT_INITIALIZED},
      *     {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_NOT_PERMITTED}, {@code CUDA_ERROR_NOT_SUPPORTED},
      *     {@code CUDA_ERROR_OUT_OF_MEMORY}
@@ -12756,8 +13188,13 @@ public class CU {
             @NativeType("CUlogicalEndpointIpcHandleType") int handleType) {
         if (CHECKS) {
             checkIn("handle", handle, 0);
+            checkBytes("handle", handle.remaining(), 64);
         }
-        return ncuLogicalEndpointImport(leId, memAddress(handle), handleType);
+        try {
+            return ncuLogicalEndpointImport(leId, memAddress(handle), handleType);
+        } finally {
+            reachabilityFence(handle);
+        }
     }
 
     /** The raw form of {@link #cuLogicalEndpointImport(int, ByteBuffer, int) cuLogicalEndpointImport}. */
@@ -12864,7 +13301,11 @@ public class CU {
             checkOutOrNull("iterator", iterator, 1);
             checkTerminated("pathToFile", pathToFile);
         }
-        return ncuLogsDumpToFile(memAddressSafe(iterator), memAddress(pathToFile), flags);
+        try {
+            return ncuLogsDumpToFile(memAddressSafe(iterator), memAddress(pathToFile), flags);
+        } finally {
+            reachabilityFence(pathToFile);
+        }
     }
 
     /** Like {@link #cuLogsDumpToFile(IntBuffer, ByteBuffer, int)}. */
@@ -12896,7 +13337,7 @@ public class CU {
      * <pre>CUresult cuLogsDumpToMemory(CUlogIterator *iterator, char *buffer, size_t *size, unsigned int flags);</pre>
      *
      * @param iterator read and written
-     * @param buffer written; at least {@code size} bytes
+     * @param buffer written; at least {@code size} bytes; the count is lowered if the library would overrun it
      * @param size read and written
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__LOGS.html">NVIDIA's documentation</a>
@@ -12912,6 +13353,7 @@ public class CU {
             checkOutOrNull("iterator", iterator, 1);
             checkOut("size", size, 1);
             checkOut("buffer", buffer, capacityIn(size));
+            leaveRoom("buffer", buffer.remaining(), size, 32);
         }
         return ncuLogsDumpToMemory(memAddressSafe(iterator), memAddress(buffer), memAddress(size), flags);
     }
@@ -12942,7 +13384,9 @@ public class CU {
             requireNonNull(callbackFunc, "callbackFunc");
             checkOutOrNull("callback_out", callback_out, 1);
         }
-        return ncuLogsRegisterCallback(callbackFunc.address(), userData, memAddressSafe(callback_out));
+        Loan loan = CUlogsCallback.Guard.LENDER.lend(callbackFunc);
+        return loan.untilUnregistered("cuLogsUnregisterCallback", () -> handleIn(callback_out), () -> ncuLogsRegisterCallback(
+                loan.address, userData, memAddressSafe(callback_out)));
     }
 
     /** The raw form of {@link #cuLogsRegisterCallback(CUlogsCallbackI, long, PointerBuffer) cuLogsRegisterCallback}. */
@@ -12962,8 +13406,9 @@ public class CU {
      */
     @NativeType("CUresult")
     public static int cuLogsUnregisterCallback(@NativeType("CUlogsCallbackHandle") long callback) {
-        return noted("cuLogsUnregisterCallback", GLUE.cuLogsUnregisterCallback(
-                Functions.LogsUnregisterCallback, callback));
+        long registered = callback;
+        return Loan.unregistered("cuLogsUnregisterCallback", registered, noted("cuLogsUnregisterCallback", GLUE.cuLogsUnregisterCallback(
+                Functions.LogsUnregisterCallback, callback)));
     }
 
     // Functions of group CUDA_MALLOC_ASYNC
@@ -13063,7 +13508,11 @@ public class CU {
             checkOut("pool_out", pool_out, 1);
             requireNonNull(location, "location");
         }
-        return ncuMemGetDefaultMemPool(memAddress(pool_out), location.address(), type);
+        try {
+            return ncuMemGetDefaultMemPool(memAddress(pool_out), location.address(), type);
+        } finally {
+            reachabilityFence(location);
+        }
     }
 
     /** The raw form of {@link #cuMemGetDefaultMemPool(PointerBuffer, CUmemLocation, int) cuMemGetDefaultMemPool}. */
@@ -13092,7 +13541,11 @@ public class CU {
             checkOut("pool", pool, 1);
             requireNonNull(location, "location");
         }
-        return ncuMemGetMemPool(memAddress(pool), location.address(), type);
+        try {
+            return ncuMemGetMemPool(memAddress(pool), location.address(), type);
+        } finally {
+            reachabilityFence(location);
+        }
     }
 
     /** The raw form of {@link #cuMemGetMemPool(PointerBuffer, CUmemLocation, int) cuMemGetMemPool}. */
@@ -13120,7 +13573,11 @@ public class CU {
             checkOut("pool", pool, 1);
             requireNonNull(poolProps, "poolProps");
         }
-        return ncuMemPoolCreate(memAddress(pool), poolProps.address());
+        try {
+            return ncuMemPoolCreate(memAddress(pool), poolProps.address());
+        } finally {
+            reachabilityFence(poolProps);
+        }
     }
 
     /** The raw form of {@link #cuMemPoolCreate(PointerBuffer, CUmemPoolProps) cuMemPoolCreate}. */
@@ -13176,7 +13633,7 @@ public class CU {
      *     void *handle_out, CUmemoryPool pool, CUmemAllocationHandleType handleType,
      *     unsigned long long flags);</pre>
      *
-     * @param handle_out written; its length cannot be checked
+     * @param handle_out written; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_NOT_INITIALIZED},
      *     {@code CUDA_ERROR_OUT_OF_MEMORY}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html">NVIDIA's documentation</a>
@@ -13190,6 +13647,11 @@ public class CU {
             @NativeType("unsigned long long") long flags) {
         if (CHECKS) {
             checkOut("handle_out", handle_out, 0);
+            checkBytes("handle_out", handle_out.remaining(), switch (handleType) {
+                case CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR -> 4;
+                case CU_MEM_HANDLE_TYPE_FABRIC -> 64;
+                default -> 8;
+            });
         }
         return ncuMemPoolExportToShareableHandle(memAddress(handle_out), pool, handleType, flags);
     }
@@ -13203,6 +13665,11 @@ public class CU {
             @NativeType("unsigned long long") long flags) {
         if (CHECKS) {
             checkOut("handle_out", handle_out, 1);
+            checkBytes("handle_out", handle_out.remaining() * 8L, switch (handleType) {
+                case CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR -> 4;
+                case CU_MEM_HANDLE_TYPE_FABRIC -> 64;
+                default -> 8;
+            });
         }
         return ncuMemPoolExportToShareableHandle(memAddress(handle_out), pool, handleType, flags);
     }
@@ -13232,7 +13699,11 @@ public class CU {
             checkOut("flags", flags, 1);
             requireNonNull(location, "location");
         }
-        return ncuMemPoolGetAccess(memAddress(flags), memPool, location.address());
+        try {
+            return ncuMemPoolGetAccess(memAddress(flags), memPool, location.address());
+        } finally {
+            reachabilityFence(location);
+        }
     }
 
     /** The raw form of {@link #cuMemPoolGetAccess(IntBuffer, long, CUmemLocation) cuMemPoolGetAccess}. */
@@ -13246,7 +13717,7 @@ public class CU {
      *
      * <pre>CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value);</pre>
      *
-     * @param value written; its length cannot be checked
+     * @param value written; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_NOT_INITIALIZED}, {@code CUDA_ERROR_INVALID_VALUE}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -13258,6 +13729,14 @@ public class CU {
             @NativeType("void *") ByteBuffer value) {
         if (CHECKS) {
             checkOut("value", value, 0);
+            checkBytes("value", value.remaining(), switch (attr) {
+                case CU_MEMPOOL_ATTR_ALLOCATION_TYPE, CU_MEMPOOL_ATTR_EXPORT_HANDLE_TYPES,
+                        CU_MEMPOOL_ATTR_HW_DECOMPRESS_ENABLED, CU_MEMPOOL_ATTR_LOCALITY_DOMAIN_ID,
+                        CU_MEMPOOL_ATTR_LOCATION_ID, CU_MEMPOOL_ATTR_LOCATION_TYPE,
+                        CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES, CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC,
+                        CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES -> 4;
+                default -> 8;
+            });
         }
         return ncuMemPoolGetAttribute(pool, attr, memAddress(value));
     }
@@ -13270,6 +13749,14 @@ public class CU {
             @NativeType("void *") IntBuffer value) {
         if (CHECKS) {
             checkOut("value", value, 1);
+            checkBytes("value", value.remaining() * 4L, switch (attr) {
+                case CU_MEMPOOL_ATTR_ALLOCATION_TYPE, CU_MEMPOOL_ATTR_EXPORT_HANDLE_TYPES,
+                        CU_MEMPOOL_ATTR_HW_DECOMPRESS_ENABLED, CU_MEMPOOL_ATTR_LOCALITY_DOMAIN_ID,
+                        CU_MEMPOOL_ATTR_LOCATION_ID, CU_MEMPOOL_ATTR_LOCATION_TYPE,
+                        CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES, CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC,
+                        CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES -> 4;
+                default -> 8;
+            });
         }
         return ncuMemPoolGetAttribute(pool, attr, memAddress(value));
     }
@@ -13282,6 +13769,14 @@ public class CU {
             @NativeType("void *") LongBuffer value) {
         if (CHECKS) {
             checkOut("value", value, 1);
+            checkBytes("value", value.remaining() * 8L, switch (attr) {
+                case CU_MEMPOOL_ATTR_ALLOCATION_TYPE, CU_MEMPOOL_ATTR_EXPORT_HANDLE_TYPES,
+                        CU_MEMPOOL_ATTR_HW_DECOMPRESS_ENABLED, CU_MEMPOOL_ATTR_LOCALITY_DOMAIN_ID,
+                        CU_MEMPOOL_ATTR_LOCATION_ID, CU_MEMPOOL_ATTR_LOCATION_TYPE,
+                        CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES, CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC,
+                        CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES -> 4;
+                default -> 8;
+            });
         }
         return ncuMemPoolGetAttribute(pool, attr, memAddress(value));
     }
@@ -13328,7 +13823,11 @@ public class CU {
             checkOut("pool_out", pool_out, 1);
             checkInOrNull("handle", handle, 0);
         }
-        return ncuMemPoolImportFromShareableHandle(memAddress(pool_out), memAddressSafe(handle), handleType, flags);
+        try {
+            return ncuMemPoolImportFromShareableHandle(memAddress(pool_out), memAddressSafe(handle), handleType, flags);
+        } finally {
+            reachabilityFence(handle);
+        }
     }
 
     /** Like {@link #cuMemPoolImportFromShareableHandle(PointerBuffer, long, int, long)}. */
@@ -13342,7 +13841,11 @@ public class CU {
             checkOut("pool_out", pool_out, 1);
             checkInOrNull("handle", handle, 0);
         }
-        return ncuMemPoolImportFromShareableHandle(memAddress(pool_out), memAddressSafe(handle), handleType, flags);
+        try {
+            return ncuMemPoolImportFromShareableHandle(memAddress(pool_out), memAddressSafe(handle), handleType, flags);
+        } finally {
+            reachabilityFence(handle);
+        }
     }
 
     /** The raw form of {@link #cuMemPoolImportFromShareableHandle(PointerBuffer, long, int, long) cuMemPoolImportFromShareableHandle}. */
@@ -13373,7 +13876,11 @@ public class CU {
             checkOut("ptr_out", ptr_out, 1);
             requireNonNull(shareData, "shareData");
         }
-        return ncuMemPoolImportPointer(memAddress(ptr_out), pool, shareData.address());
+        try {
+            return ncuMemPoolImportPointer(memAddress(ptr_out), pool, shareData.address());
+        } finally {
+            reachabilityFence(shareData);
+        }
     }
 
     /** The raw form of {@link #cuMemPoolImportPointer(PointerBuffer, long, CUmemPoolPtrExportData) cuMemPoolImportPointer}. */
@@ -13400,7 +13907,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(map, "map");
         }
-        return ncuMemPoolSetAccess(pool, map.address(), map.remaining());
+        try {
+            return ncuMemPoolSetAccess(pool, map.address(), map.remaining());
+        } finally {
+            reachabilityFence(map);
+        }
     }
 
     /** The raw form of {@link #cuMemPoolSetAccess(long, CUmemAccessDesc.Buffer) cuMemPoolSetAccess}. */
@@ -13413,7 +13924,7 @@ public class CU {
      *
      * <pre>CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value);</pre>
      *
-     * @param value read; its length cannot be checked
+     * @param value read; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MALLOC__ASYNC.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -13425,8 +13936,17 @@ public class CU {
             @NativeType("void *") ByteBuffer value) {
         if (CHECKS) {
             checkIn("value", value, 0);
+            checkBytes("value", value.remaining(), switch (attr) {
+                case CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES,
+                        CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC, CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES -> 4;
+                default -> 8;
+            });
         }
-        return ncuMemPoolSetAttribute(pool, attr, memAddress(value));
+        try {
+            return ncuMemPoolSetAttribute(pool, attr, memAddress(value));
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** Like {@link #cuMemPoolSetAttribute(long, int, ByteBuffer)}. */
@@ -13437,8 +13957,17 @@ public class CU {
             @NativeType("void *") IntBuffer value) {
         if (CHECKS) {
             checkIn("value", value, 1);
+            checkBytes("value", value.remaining() * 4L, switch (attr) {
+                case CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES,
+                        CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC, CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES -> 4;
+                default -> 8;
+            });
         }
-        return ncuMemPoolSetAttribute(pool, attr, memAddress(value));
+        try {
+            return ncuMemPoolSetAttribute(pool, attr, memAddress(value));
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** Like {@link #cuMemPoolSetAttribute(long, int, ByteBuffer)}. */
@@ -13449,8 +13978,17 @@ public class CU {
             @NativeType("void *") LongBuffer value) {
         if (CHECKS) {
             checkIn("value", value, 1);
+            checkBytes("value", value.remaining() * 8L, switch (attr) {
+                case CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES,
+                        CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC, CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES -> 4;
+                default -> 8;
+            });
         }
-        return ncuMemPoolSetAttribute(pool, attr, memAddress(value));
+        try {
+            return ncuMemPoolSetAttribute(pool, attr, memAddress(value));
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** The raw form of {@link #cuMemPoolSetAttribute(long, int, ByteBuffer) cuMemPoolSetAttribute}. */
@@ -13493,7 +14031,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(location, "location");
         }
-        return ncuMemSetMemPool(location.address(), type, pool);
+        try {
+            return ncuMemSetMemPool(location.address(), type, pool);
+        } finally {
+            reachabilityFence(location);
+        }
     }
 
     /** The raw form of {@link #cuMemSetMemPool(CUmemLocation, int, long) cuMemSetMemPool}. */
@@ -13549,7 +14091,11 @@ public class CU {
             checkOut("pHandle", pHandle, 1);
             requireNonNull(pAllocateArray, "pAllocateArray");
         }
-        return ncuArray3DCreate_v2(memAddress(pHandle), pAllocateArray.address());
+        try {
+            return ncuArray3DCreate_v2(memAddress(pHandle), pAllocateArray.address());
+        } finally {
+            reachabilityFence(pAllocateArray);
+        }
     }
 
     /** The raw form of {@link #cuArray3DCreate_v2(PointerBuffer, CUDA_ARRAY3D_DESCRIPTOR) cuArray3DCreate_v2}. */
@@ -13656,7 +14202,11 @@ public class CU {
             checkOut("pHandle", pHandle, 1);
             requireNonNull(pAllocateArray, "pAllocateArray");
         }
-        return ncuArrayCreate_v2(memAddress(pHandle), pAllocateArray.address());
+        try {
+            return ncuArrayCreate_v2(memAddress(pHandle), pAllocateArray.address());
+        } finally {
+            reachabilityFence(pAllocateArray);
+        }
     }
 
     /** The raw form of {@link #cuArrayCreate_v2(PointerBuffer, CUDA_ARRAY_DESCRIPTOR) cuArrayCreate_v2}. */
@@ -13831,7 +14381,11 @@ public class CU {
             checkOut("dev", dev, 1);
             checkTerminated("pciBusId", pciBusId);
         }
-        return ncuDeviceGetByPCIBusId(memAddress(dev), memAddress(pciBusId));
+        try {
+            return ncuDeviceGetByPCIBusId(memAddress(dev), memAddress(pciBusId));
+        } finally {
+            reachabilityFence(pciBusId);
+        }
     }
 
     /** Like {@link #cuDeviceGetByPCIBusId(IntBuffer, ByteBuffer)}. */
@@ -13902,7 +14456,9 @@ public class CU {
             requireNonNull(callbackFunc, "callbackFunc");
             checkOut("callback", callback, 1);
         }
-        return ncuDeviceRegisterAsyncNotification(device, callbackFunc.address(), userData, memAddress(callback));
+        Loan loan = CUasyncCallback.Guard.LENDER.lend(callbackFunc);
+        return loan.untilUnregistered("cuDeviceUnregisterAsyncNotification", () -> handleIn(callback), () -> ncuDeviceRegisterAsyncNotification(
+                device, loan.address, userData, memAddress(callback)));
     }
 
     /** The raw form of {@link #cuDeviceRegisterAsyncNotification(int, CUasyncCallbackI, long, PointerBuffer) cuDeviceRegisterAsyncNotification}. */
@@ -13925,8 +14481,9 @@ public class CU {
     public static int cuDeviceUnregisterAsyncNotification(
             @NativeType("CUdevice") int device,
             @NativeType("CUasyncCallbackHandle") long callback) {
-        return noted("cuDeviceUnregisterAsyncNotification", GLUE.cuDeviceUnregisterAsyncNotification(
-                Functions.DeviceUnregisterAsyncNotification, device, callback));
+        long registered = callback;
+        return Loan.unregistered("cuDeviceUnregisterAsyncNotification", registered, noted("cuDeviceUnregisterAsyncNotification", GLUE.cuDeviceUnregisterAsyncNotification(
+                Functions.DeviceUnregisterAsyncNotification, device, callback)));
     }
 
     /**
@@ -14016,7 +14573,11 @@ public class CU {
             checkOut("phEvent", phEvent, 1);
             requireNonNull(handle, "handle");
         }
-        return ncuIpcOpenEventHandle(memAddress(phEvent), handle.address());
+        try {
+            return ncuIpcOpenEventHandle(memAddress(phEvent), handle.address());
+        } finally {
+            reachabilityFence(handle);
+        }
     }
 
     /** The raw form of {@link #cuIpcOpenEventHandle(PointerBuffer, CUIPCEventHandle) cuIpcOpenEventHandle}. */
@@ -14068,7 +14629,11 @@ public class CU {
             checkOut("pdptr", pdptr, 1);
             requireNonNull(handle, "handle");
         }
-        return ncuIpcOpenMemHandle_v2(memAddress(pdptr), handle.address(), Flags);
+        try {
+            return ncuIpcOpenMemHandle_v2(memAddress(pdptr), handle.address(), Flags);
+        } finally {
+            reachabilityFence(handle);
+        }
     }
 
     /** The raw form of {@link #cuIpcOpenMemHandle_v2(PointerBuffer, CUIPCMemHandle, int) cuIpcOpenMemHandle_v2}. */
@@ -14291,8 +14856,12 @@ public class CU {
             Struct.validate(paramsArray.address(), paramsArray.remaining(), CUmemDecompressParams.SIZEOF, CUmemDecompressParams::validate);
             checkOutOrNull("errorIndex", errorIndex, 1);
         }
-        return ncuMemBatchDecompressAsync(
-                paramsArray.address(), paramsArray.remaining(), flags, memAddressSafe(errorIndex), stream);
+        try {
+            return ncuMemBatchDecompressAsync(
+                    paramsArray.address(), paramsArray.remaining(), flags, memAddressSafe(errorIndex), stream);
+        } finally {
+            reachabilityFence(paramsArray);
+        }
     }
 
     /** The raw form of {@link #cuMemBatchDecompressAsync(CUmemDecompressParams.Buffer, int, PointerBuffer, long) cuMemBatchDecompressAsync}. */
@@ -14348,7 +14917,11 @@ public class CU {
         if (CHECKS) {
             checkInOrNull("p", p, 0);
         }
-        return ncuMemFreeHost(memAddressSafe(p));
+        try {
+            return ncuMemFreeHost(memAddressSafe(p));
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** The raw form of {@link #cuMemFreeHost(ByteBuffer) cuMemFreeHost}. */
@@ -14418,7 +14991,7 @@ public class CU {
      *     void *handle, CUdeviceptr dptr, size_t size, CUmemRangeHandleType handleType,
      *     unsigned long long flags);</pre>
      *
-     * @param handle written; its length cannot be checked
+     * @param handle written; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_NOT_SUPPORTED}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__MEM.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -14432,6 +15005,7 @@ public class CU {
             @NativeType("unsigned long long") long flags) {
         if (CHECKS) {
             checkOut("handle", handle, 0);
+            checkBytes("handle", handle.remaining(), 4);
         }
         return ncuMemGetHandleForAddressRange(memAddress(handle), dptr, size, handleType, flags);
     }
@@ -14456,8 +15030,8 @@ public class CU {
      */
     @NativeType("CUresult")
     public static int cuMemGetInfo(
-            @NativeType("size_t *") PointerBuffer free,
-            @NativeType("size_t *") PointerBuffer total) {
+            @NativeType("size_t *") @Nullable PointerBuffer free,
+            @NativeType("size_t *") @Nullable PointerBuffer total) {
         return cuMemGetInfo_v2(free, total);
     }
 
@@ -14480,13 +15054,13 @@ public class CU {
      */
     @NativeType("CUresult")
     public static int cuMemGetInfo_v2(
-            @NativeType("size_t *") PointerBuffer free,
-            @NativeType("size_t *") PointerBuffer total) {
+            @NativeType("size_t *") @Nullable PointerBuffer free,
+            @NativeType("size_t *") @Nullable PointerBuffer total) {
         if (CHECKS) {
-            checkOut("free", free, 1);
-            checkOut("total", total, 1);
+            checkOutOrNull("free", free, 1);
+            checkOutOrNull("total", total, 1);
         }
-        return ncuMemGetInfo_v2(memAddress(free), memAddress(total));
+        return ncuMemGetInfo_v2(memAddressSafe(free), memAddressSafe(total));
     }
 
     /** The raw form of {@link #cuMemGetInfo_v2(PointerBuffer, PointerBuffer) cuMemGetInfo_v2}. */
@@ -14568,7 +15142,11 @@ public class CU {
             checkOut("pdptr", pdptr, 1);
             checkIn("p", p, 0);
         }
-        return ncuMemHostGetDevicePointer_v2(memAddress(pdptr), memAddress(p), Flags);
+        try {
+            return ncuMemHostGetDevicePointer_v2(memAddress(pdptr), memAddress(p), Flags);
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** The raw form of {@link #cuMemHostGetDevicePointer_v2(PointerBuffer, ByteBuffer, int) cuMemHostGetDevicePointer_v2}. */
@@ -14597,7 +15175,11 @@ public class CU {
             checkOut("pFlags", pFlags, 1);
             checkIn("p", p, 0);
         }
-        return ncuMemHostGetFlags(memAddress(pFlags), memAddress(p));
+        try {
+            return ncuMemHostGetFlags(memAddress(pFlags), memAddress(p));
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** The raw form of {@link #cuMemHostGetFlags(IntBuffer, ByteBuffer) cuMemHostGetFlags}. */
@@ -14682,7 +15264,11 @@ public class CU {
         if (CHECKS) {
             checkIn("p", p, 0);
         }
-        return ncuMemHostRegister_v2(memAddress(p), p.remaining(), Flags);
+        try {
+            return ncuMemHostRegister_v2(memAddress(p), p.remaining(), Flags);
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** Like {@link #cuMemHostRegister_v2(ByteBuffer, int)}. */
@@ -14691,7 +15277,11 @@ public class CU {
         if (CHECKS) {
             checkIn("p", p, 0);
         }
-        return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 2L, Flags);
+        try {
+            return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 2L, Flags);
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** Like {@link #cuMemHostRegister_v2(ByteBuffer, int)}. */
@@ -14700,7 +15290,11 @@ public class CU {
         if (CHECKS) {
             checkIn("p", p, 0);
         }
-        return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 4L, Flags);
+        try {
+            return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 4L, Flags);
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** Like {@link #cuMemHostRegister_v2(ByteBuffer, int)}. */
@@ -14709,7 +15303,11 @@ public class CU {
         if (CHECKS) {
             checkIn("p", p, 0);
         }
-        return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 8L, Flags);
+        try {
+            return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 8L, Flags);
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** Like {@link #cuMemHostRegister_v2(ByteBuffer, int)}. */
@@ -14718,7 +15316,11 @@ public class CU {
         if (CHECKS) {
             checkIn("p", p, 0);
         }
-        return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 4L, Flags);
+        try {
+            return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 4L, Flags);
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** Like {@link #cuMemHostRegister_v2(ByteBuffer, int)}. */
@@ -14729,7 +15331,11 @@ public class CU {
         if (CHECKS) {
             checkIn("p", p, 0);
         }
-        return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 8L, Flags);
+        try {
+            return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 8L, Flags);
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** Like {@link #cuMemHostRegister_v2(ByteBuffer, int)}. */
@@ -14740,7 +15346,11 @@ public class CU {
         if (CHECKS) {
             checkIn("p", p, 0);
         }
-        return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 8L, Flags);
+        try {
+            return ncuMemHostRegister_v2(memAddress(p), p.remaining() * 8L, Flags);
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** The raw form of {@link #cuMemHostRegister_v2(ByteBuffer, int) cuMemHostRegister_v2}. */
@@ -14766,7 +15376,11 @@ public class CU {
         if (CHECKS) {
             checkIn("p", p, 0);
         }
-        return ncuMemHostUnregister(memAddress(p));
+        try {
+            return ncuMemHostUnregister(memAddress(p));
+        } finally {
+            reachabilityFence(p);
+        }
     }
 
     /** The raw form of {@link #cuMemHostUnregister(ByteBuffer) cuMemHostUnregister}. */
@@ -14828,8 +15442,13 @@ public class CU {
     public static int cuMemcpy2D_v2(@NativeType("const CUDA_MEMCPY2D *") CUDA_MEMCPY2D pCopy) {
         if (CHECKS) {
             requireNonNull(pCopy, "pCopy");
+            pCopy.checkRoom();
         }
-        return ncuMemcpy2D_v2(pCopy.address());
+        try {
+            return ncuMemcpy2D_v2(pCopy.address());
+        } finally {
+            reachabilityFence(pCopy);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy2D_v2(CUDA_MEMCPY2D) cuMemcpy2D_v2}. */
@@ -14877,8 +15496,13 @@ public class CU {
             @NativeType("CUstream") long hStream) {
         if (CHECKS) {
             requireNonNull(pCopy, "pCopy");
+            pCopy.checkRoom();
         }
-        return ncuMemcpy2DAsync_v2(pCopy.address(), hStream);
+        try {
+            return ncuMemcpy2DAsync_v2(pCopy.address(), hStream);
+        } finally {
+            reachabilityFence(pCopy);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy2DAsync_v2(CUDA_MEMCPY2D, long) cuMemcpy2DAsync_v2}. */
@@ -14924,8 +15548,13 @@ public class CU {
     public static int cuMemcpy2DUnaligned_v2(@NativeType("const CUDA_MEMCPY2D *") CUDA_MEMCPY2D pCopy) {
         if (CHECKS) {
             requireNonNull(pCopy, "pCopy");
+            pCopy.checkRoom();
         }
-        return ncuMemcpy2DUnaligned_v2(pCopy.address());
+        try {
+            return ncuMemcpy2DUnaligned_v2(pCopy.address());
+        } finally {
+            reachabilityFence(pCopy);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy2DUnaligned_v2(CUDA_MEMCPY2D) cuMemcpy2DUnaligned_v2}. */
@@ -14969,8 +15598,13 @@ public class CU {
     public static int cuMemcpy3D_v2(@NativeType("const CUDA_MEMCPY3D *") CUDA_MEMCPY3D pCopy) {
         if (CHECKS) {
             requireNonNull(pCopy, "pCopy");
+            pCopy.checkRoom();
         }
-        return ncuMemcpy3D_v2(pCopy.address());
+        try {
+            return ncuMemcpy3D_v2(pCopy.address());
+        } finally {
+            reachabilityFence(pCopy);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy3D_v2(CUDA_MEMCPY3D) cuMemcpy3D_v2}. */
@@ -15018,8 +15652,13 @@ public class CU {
             @NativeType("CUstream") long hStream) {
         if (CHECKS) {
             requireNonNull(pCopy, "pCopy");
+            pCopy.checkRoom();
         }
-        return ncuMemcpy3DAsync_v2(pCopy.address(), hStream);
+        try {
+            return ncuMemcpy3DAsync_v2(pCopy.address(), hStream);
+        } finally {
+            reachabilityFence(pCopy);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy3DAsync_v2(CUDA_MEMCPY3D, long) cuMemcpy3DAsync_v2}. */
@@ -15105,7 +15744,12 @@ public class CU {
             requireNonNull(opList, "opList");
             checkOutOrNull("failIdx", failIdx, 1);
         }
-        return ncuMemcpy3DBatchAsync_v1(opList.remaining(), opList.address(), memAddressSafe(failIdx), flags, hStream);
+        try {
+            return ncuMemcpy3DBatchAsync_v1(
+                    opList.remaining(), opList.address(), memAddressSafe(failIdx), flags, hStream);
+        } finally {
+            reachabilityFence(opList);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy3DBatchAsync_v1(CUDA_MEMCPY3D_BATCH_OP.Buffer, PointerBuffer, long, long) cuMemcpy3DBatchAsync_v1}. */
@@ -15135,7 +15779,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(opList, "opList");
         }
-        return ncuMemcpy3DBatchAsync_v2(opList.remaining(), opList.address(), flags, hStream);
+        try {
+            return ncuMemcpy3DBatchAsync_v2(opList.remaining(), opList.address(), flags, hStream);
+        } finally {
+            reachabilityFence(opList);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy3DBatchAsync_v2(CUDA_MEMCPY3D_BATCH_OP.Buffer, long, long) cuMemcpy3DBatchAsync_v2}. */
@@ -15159,8 +15807,13 @@ public class CU {
     public static int cuMemcpy3DPeer(@NativeType("const CUDA_MEMCPY3D_PEER *") CUDA_MEMCPY3D_PEER pCopy) {
         if (CHECKS) {
             requireNonNull(pCopy, "pCopy");
+            pCopy.checkRoom();
         }
-        return ncuMemcpy3DPeer(pCopy.address());
+        try {
+            return ncuMemcpy3DPeer(pCopy.address());
+        } finally {
+            reachabilityFence(pCopy);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy3DPeer(CUDA_MEMCPY3D_PEER) cuMemcpy3DPeer}. */
@@ -15185,8 +15838,13 @@ public class CU {
             @NativeType("CUstream") long hStream) {
         if (CHECKS) {
             requireNonNull(pCopy, "pCopy");
+            pCopy.checkRoom();
         }
-        return ncuMemcpy3DPeerAsync(pCopy.address(), hStream);
+        try {
+            return ncuMemcpy3DPeerAsync(pCopy.address(), hStream);
+        } finally {
+            reachabilityFence(pCopy);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy3DPeerAsync(CUDA_MEMCPY3D_PEER, long) cuMemcpy3DPeerAsync}. */
@@ -15215,7 +15873,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(op, "op");
         }
-        return ncuMemcpy3DWithAttributesAsync(op.address(), flags, hStream);
+        try {
+            return ncuMemcpy3DWithAttributesAsync(op.address(), flags, hStream);
+        } finally {
+            reachabilityFence(op);
+        }
     }
 
     /** The raw form of {@link #cuMemcpy3DWithAttributesAsync(CUDA_MEMCPY3D_BATCH_OP, long, long) cuMemcpy3DWithAttributesAsync}. */
@@ -15803,9 +16465,18 @@ public class CU {
             checkIn("sizes", sizes, dsts.remaining());
             checkInOrNull("attrsIdxs", attrsIdxs, (attrs == null ? 0 : attrs.remaining()));
         }
-        return ncuMemcpyBatchAsync_v1(
-                memAddress(dsts), memAddress(srcs), memAddress(sizes), dsts.remaining(), memAddressSafe(attrs),
-                memAddressSafe(attrsIdxs), (attrs == null ? 0 : attrs.remaining()), memAddressSafe(failIdx), hStream);
+        try {
+            return ncuMemcpyBatchAsync_v1(
+                    memAddress(dsts), memAddress(srcs), memAddress(sizes), dsts.remaining(), memAddressSafe(attrs),
+                    memAddressSafe(attrsIdxs), (attrs == null ? 0 : attrs.remaining()), memAddressSafe(failIdx),
+                    hStream);
+        } finally {
+            reachabilityFence(dsts);
+            reachabilityFence(srcs);
+            reachabilityFence(sizes);
+            reachabilityFence(attrs);
+            reachabilityFence(attrsIdxs);
+        }
     }
 
     /** The raw form of {@link #cuMemcpyBatchAsync_v1(PointerBuffer, PointerBuffer, PointerBuffer, CUmemcpyAttributes.Buffer, PointerBuffer, PointerBuffer, long) cuMemcpyBatchAsync_v1}. */
@@ -15848,9 +16519,17 @@ public class CU {
             checkIn("sizes", sizes, dsts.remaining());
             checkInOrNull("attrsIdxs", attrsIdxs, (attrs == null ? 0 : attrs.remaining()));
         }
-        return ncuMemcpyBatchAsync_v2(
-                memAddress(dsts), memAddress(srcs), memAddress(sizes), dsts.remaining(), memAddressSafe(attrs),
-                memAddressSafe(attrsIdxs), (attrs == null ? 0 : attrs.remaining()), hStream);
+        try {
+            return ncuMemcpyBatchAsync_v2(
+                    memAddress(dsts), memAddress(srcs), memAddress(sizes), dsts.remaining(), memAddressSafe(attrs),
+                    memAddressSafe(attrsIdxs), (attrs == null ? 0 : attrs.remaining()), hStream);
+        } finally {
+            reachabilityFence(dsts);
+            reachabilityFence(srcs);
+            reachabilityFence(sizes);
+            reachabilityFence(attrs);
+            reachabilityFence(attrsIdxs);
+        }
     }
 
     /** The raw form of {@link #cuMemcpyBatchAsync_v2(PointerBuffer, PointerBuffer, PointerBuffer, CUmemcpyAttributes.Buffer, PointerBuffer, long) cuMemcpyBatchAsync_v2}. */
@@ -16414,7 +17093,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining());
+        try {
+            return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining());
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoA_v2(long, long, ByteBuffer)}. */
@@ -16426,7 +17109,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 2L);
+        try {
+            return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 2L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoA_v2(long, long, ByteBuffer)}. */
@@ -16438,7 +17125,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 4L);
+        try {
+            return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 4L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoA_v2(long, long, ByteBuffer)}. */
@@ -16450,7 +17141,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L);
+        try {
+            return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoA_v2(long, long, ByteBuffer)}. */
@@ -16462,7 +17157,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 4L);
+        try {
+            return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 4L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoA_v2(long, long, ByteBuffer)}. */
@@ -16474,7 +17173,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L);
+        try {
+            return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoA_v2(long, long, ByteBuffer)}. */
@@ -16486,7 +17189,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L);
+        try {
+            return ncuMemcpyHtoA_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** The raw form of {@link #cuMemcpyHtoA_v2(long, long, ByteBuffer) cuMemcpyHtoA_v2}. */
@@ -16602,7 +17309,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining(), hStream);
+        try {
+            return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining(), hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoAAsync_v2(long, long, ByteBuffer, long)}. */
@@ -16615,7 +17326,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 2L, hStream);
+        try {
+            return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 2L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoAAsync_v2(long, long, ByteBuffer, long)}. */
@@ -16628,7 +17343,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 4L, hStream);
+        try {
+            return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 4L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoAAsync_v2(long, long, ByteBuffer, long)}. */
@@ -16641,7 +17360,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        try {
+            return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoAAsync_v2(long, long, ByteBuffer, long)}. */
@@ -16654,7 +17377,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 4L, hStream);
+        try {
+            return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 4L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoAAsync_v2(long, long, ByteBuffer, long)}. */
@@ -16667,7 +17394,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        try {
+            return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoAAsync_v2(long, long, ByteBuffer, long)}. */
@@ -16680,7 +17411,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        try {
+            return ncuMemcpyHtoAAsync_v2(dstArray, dstOffset, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** The raw form of {@link #cuMemcpyHtoAAsync_v2(long, long, ByteBuffer, long) cuMemcpyHtoAAsync_v2}. */
@@ -16778,7 +17513,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining());
+        try {
+            return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining());
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoD_v2(long, ByteBuffer)}. */
@@ -16789,7 +17528,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 2L);
+        try {
+            return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 2L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoD_v2(long, ByteBuffer)}. */
@@ -16800,7 +17543,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 4L);
+        try {
+            return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 4L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoD_v2(long, ByteBuffer)}. */
@@ -16811,7 +17558,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L);
+        try {
+            return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoD_v2(long, ByteBuffer)}. */
@@ -16822,7 +17573,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 4L);
+        try {
+            return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 4L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoD_v2(long, ByteBuffer)}. */
@@ -16833,7 +17588,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L);
+        try {
+            return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoD_v2(long, ByteBuffer)}. */
@@ -16844,7 +17603,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L);
+        try {
+            return ncuMemcpyHtoD_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** The raw form of {@link #cuMemcpyHtoD_v2(long, ByteBuffer) cuMemcpyHtoD_v2}. */
@@ -16951,7 +17714,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining(), hStream);
+        try {
+            return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining(), hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoDAsync_v2(long, ByteBuffer, long)}. */
@@ -16963,7 +17730,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 2L, hStream);
+        try {
+            return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 2L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoDAsync_v2(long, ByteBuffer, long)}. */
@@ -16975,7 +17746,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 4L, hStream);
+        try {
+            return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 4L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoDAsync_v2(long, ByteBuffer, long)}. */
@@ -16987,7 +17762,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        try {
+            return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoDAsync_v2(long, ByteBuffer, long)}. */
@@ -16999,7 +17778,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 4L, hStream);
+        try {
+            return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 4L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoDAsync_v2(long, ByteBuffer, long)}. */
@@ -17011,7 +17794,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        try {
+            return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** Like {@link #cuMemcpyHtoDAsync_v2(long, ByteBuffer, long)}. */
@@ -17023,7 +17810,11 @@ public class CU {
         if (CHECKS) {
             checkIn("srcHost", srcHost, 0);
         }
-        return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        try {
+            return ncuMemcpyHtoDAsync_v2(dstDevice, memAddress(srcHost), srcHost.remaining() * 8L, hStream);
+        } finally {
+            reachabilityFence(srcHost);
+        }
     }
 
     /** The raw form of {@link #cuMemcpyHtoDAsync_v2(long, ByteBuffer, long) cuMemcpyHtoDAsync_v2}. */
@@ -17102,7 +17893,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(attr, "attr");
         }
-        return ncuMemcpyWithAttributesAsync(dst, src, size, attr.address(), hStream);
+        try {
+            return ncuMemcpyWithAttributesAsync(dst, src, size, attr.address(), hStream);
+        } finally {
+            reachabilityFence(attr);
+        }
     }
 
     /** The raw form of {@link #cuMemcpyWithAttributesAsync(long, long, long, CUmemcpyAttributes, long) cuMemcpyWithAttributesAsync}. */
@@ -17501,7 +18296,11 @@ public class CU {
             checkOut("pHandle", pHandle, 1);
             requireNonNull(pMipmappedArrayDesc, "pMipmappedArrayDesc");
         }
-        return ncuMipmappedArrayCreate(memAddress(pHandle), pMipmappedArrayDesc.address(), numMipmapLevels);
+        try {
+            return ncuMipmappedArrayCreate(memAddress(pHandle), pMipmappedArrayDesc.address(), numMipmapLevels);
+        } finally {
+            reachabilityFence(pMipmappedArrayDesc);
+        }
     }
 
     /** The raw form of {@link #cuMipmappedArrayCreate(PointerBuffer, CUDA_ARRAY3D_DESCRIPTOR, int) cuMipmappedArrayCreate}. */
@@ -17657,7 +18456,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(paramArray, "paramArray");
         }
-        return ncuStreamBatchMemOp_v1(stream, paramArray.remaining(), paramArray.address(), flags);
+        try {
+            return ncuStreamBatchMemOp_v1(stream, paramArray.remaining(), paramArray.address(), flags);
+        } finally {
+            reachabilityFence(paramArray);
+        }
     }
 
     /** The raw form of {@link #cuStreamBatchMemOp_v1(long, CUstreamBatchMemOpParams.Buffer, int) cuStreamBatchMemOp_v1}. */
@@ -17686,7 +18489,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(paramArray, "paramArray");
         }
-        return ncuStreamBatchMemOp_v2(stream, paramArray.remaining(), paramArray.address(), flags);
+        try {
+            return ncuStreamBatchMemOp_v2(stream, paramArray.remaining(), paramArray.address(), flags);
+        } finally {
+            reachabilityFence(paramArray);
+        }
     }
 
     /** The raw form of {@link #cuStreamBatchMemOp_v2(long, CUstreamBatchMemOpParams.Buffer, int) cuStreamBatchMemOp_v2}. */
@@ -18016,9 +18823,15 @@ public class CU {
             checkInOrNull("options", options, 0);
             checkOutOrNull("optionValues", optionValues, remainingSafe(options));
         }
-        return ncuLinkAddData_v2(
-                state, type, memAddress(data), data.remaining(), memAddressSafe(name), remainingSafe(options),
-                memAddressSafe(options), memAddressSafe(optionValues));
+        try {
+            return ncuLinkAddData_v2(
+                    state, type, memAddress(data), data.remaining(), memAddressSafe(name), remainingSafe(options),
+                    memAddressSafe(options), memAddressSafe(optionValues));
+        } finally {
+            reachabilityFence(data);
+            reachabilityFence(name);
+            reachabilityFence(options);
+        }
     }
 
     /** Like {@link #cuLinkAddData_v2(long, int, ByteBuffer, ByteBuffer, IntBuffer, PointerBuffer)}. */
@@ -18042,6 +18855,8 @@ public class CU {
                     memAddressSafe(options), memAddressSafe(optionValues));
         } finally {
             nmemFree(nameUTF8);
+            reachabilityFence(data);
+            reachabilityFence(options);
         }
     }
 
@@ -18124,9 +18939,14 @@ public class CU {
             checkInOrNull("options", options, 0);
             checkOutOrNull("optionValues", optionValues, remainingSafe(options));
         }
-        return ncuLinkAddFile_v2(
-                state, type, memAddress(path), remainingSafe(options), memAddressSafe(options),
-                memAddressSafe(optionValues));
+        try {
+            return ncuLinkAddFile_v2(
+                    state, type, memAddress(path), remainingSafe(options), memAddressSafe(options),
+                    memAddressSafe(optionValues));
+        } finally {
+            reachabilityFence(path);
+            reachabilityFence(options);
+        }
     }
 
     /** Like {@link #cuLinkAddFile_v2(long, int, ByteBuffer, IntBuffer, PointerBuffer)}. */
@@ -18149,6 +18969,7 @@ public class CU {
                     memAddressSafe(optionValues));
         } finally {
             nmemFree(pathUTF8);
+            reachabilityFence(options);
         }
     }
 
@@ -18242,8 +19063,13 @@ public class CU {
             checkOut("stateOut", stateOut, 1);
             checkOutOrNull("optionValues", optionValues, remainingSafe(options));
         }
-        return ncuLinkCreate_v2(
-                remainingSafe(options), memAddressSafe(options), memAddressSafe(optionValues), memAddress(stateOut));
+        try {
+            return ncuLinkCreate_v2(
+                    remainingSafe(options), memAddressSafe(options), memAddressSafe(optionValues),
+                    memAddress(stateOut));
+        } finally {
+            reachabilityFence(options);
+        }
     }
 
     /** The raw form of {@link #cuLinkCreate_v2(IntBuffer, PointerBuffer, PointerBuffer) cuLinkCreate_v2}. */
@@ -18314,7 +19140,11 @@ public class CU {
             checkOut("hfunc", hfunc, 1);
             checkTerminated("name", name);
         }
-        return ncuModuleGetFunction(memAddress(hfunc), hmod, memAddress(name));
+        try {
+            return ncuModuleGetFunction(memAddress(hfunc), hmod, memAddress(name));
+        } finally {
+            reachabilityFence(name);
+        }
     }
 
     /** Like {@link #cuModuleGetFunction(PointerBuffer, long, ByteBuffer)}. */
@@ -18427,7 +19257,11 @@ public class CU {
             checkOutOrNull("bytes", bytes, 1);
             checkTerminated("name", name);
         }
-        return ncuModuleGetGlobal_v2(memAddressSafe(dptr), memAddressSafe(bytes), hmod, memAddress(name));
+        try {
+            return ncuModuleGetGlobal_v2(memAddressSafe(dptr), memAddressSafe(bytes), hmod, memAddress(name));
+        } finally {
+            reachabilityFence(name);
+        }
     }
 
     /** Like {@link #cuModuleGetGlobal_v2(PointerBuffer, PointerBuffer, long, ByteBuffer)}. */
@@ -18503,7 +19337,11 @@ public class CU {
             checkOut("module", module, 1);
             checkTerminated("fname", fname);
         }
-        return ncuModuleLoad(memAddress(module), memAddress(fname));
+        try {
+            return ncuModuleLoad(memAddress(module), memAddress(fname));
+        } finally {
+            reachabilityFence(fname);
+        }
     }
 
     /** Like {@link #cuModuleLoad(PointerBuffer, ByteBuffer)}. */
@@ -18551,7 +19389,11 @@ public class CU {
             checkOut("module", module, 1);
             checkIn("image", image, 0);
         }
-        return ncuModuleLoadData(memAddress(module), memAddress(image));
+        try {
+            return ncuModuleLoadData(memAddress(module), memAddress(image));
+        } finally {
+            reachabilityFence(image);
+        }
     }
 
     /** The raw form of {@link #cuModuleLoadData(PointerBuffer, ByteBuffer) cuModuleLoadData}. */
@@ -18590,9 +19432,14 @@ public class CU {
             checkInOrNull("options", options, 0);
             checkOutOrNull("optionValues", optionValues, remainingSafe(options));
         }
-        return ncuModuleLoadDataEx(
-                memAddress(module), memAddress(image), remainingSafe(options), memAddressSafe(options),
-                memAddressSafe(optionValues));
+        try {
+            return ncuModuleLoadDataEx(
+                    memAddress(module), memAddress(image), remainingSafe(options), memAddressSafe(options),
+                    memAddressSafe(optionValues));
+        } finally {
+            reachabilityFence(image);
+            reachabilityFence(options);
+        }
     }
 
     /** The raw form of {@link #cuModuleLoadDataEx(PointerBuffer, ByteBuffer, IntBuffer, PointerBuffer) cuModuleLoadDataEx}. */
@@ -18624,7 +19471,11 @@ public class CU {
             checkOut("module", module, 1);
             checkIn("fatCubin", fatCubin, 0);
         }
-        return ncuModuleLoadFatBinary(memAddress(module), memAddress(fatCubin));
+        try {
+            return ncuModuleLoadFatBinary(memAddress(module), memAddress(fatCubin));
+        } finally {
+            reachabilityFence(fatCubin);
+        }
     }
 
     /** The raw form of {@link #cuModuleLoadFatBinary(PointerBuffer, ByteBuffer) cuModuleLoadFatBinary}. */
@@ -18673,7 +19524,11 @@ public class CU {
             checkOut("pSurfRef", pSurfRef, 1);
             checkTerminated("name", name);
         }
-        return ncuModuleGetSurfRef(memAddress(pSurfRef), hmod, memAddress(name));
+        try {
+            return ncuModuleGetSurfRef(memAddress(pSurfRef), hmod, memAddress(name));
+        } finally {
+            reachabilityFence(name);
+        }
     }
 
     /**
@@ -18732,7 +19587,11 @@ public class CU {
             checkOut("pTexRef", pTexRef, 1);
             checkTerminated("name", name);
         }
-        return ncuModuleGetTexRef(memAddress(pTexRef), hmod, memAddress(name));
+        try {
+            return ncuModuleGetTexRef(memAddress(pTexRef), hmod, memAddress(name));
+        } finally {
+            reachabilityFence(name);
+        }
     }
 
     /**
@@ -18913,7 +19772,11 @@ public class CU {
             checkOut("mcHandle", mcHandle, 1);
             requireNonNull(prop, "prop");
         }
-        return ncuMulticastCreate(memAddress(mcHandle), prop.address());
+        try {
+            return ncuMulticastCreate(memAddress(mcHandle), prop.address());
+        } finally {
+            reachabilityFence(prop);
+        }
     }
 
     /** The raw form of {@link #cuMulticastCreate(LongBuffer, CUmulticastObjectProp) cuMulticastCreate}. */
@@ -18943,7 +19806,11 @@ public class CU {
             checkOut("granularity", granularity, 1);
             requireNonNull(prop, "prop");
         }
-        return ncuMulticastGetGranularity(memAddress(granularity), prop.address(), option);
+        try {
+            return ncuMulticastGetGranularity(memAddress(granularity), prop.address(), option);
+        } finally {
+            reachabilityFence(prop);
+        }
     }
 
     /** The raw form of {@link #cuMulticastGetGranularity(PointerBuffer, CUmulticastObjectProp, int) cuMulticastGetGranularity}. */
@@ -19096,7 +19963,11 @@ public class CU {
             requireNonNull(config, "config");
             CUlaunchConfig.validate(config.address());
         }
-        return ncuOccupancyMaxActiveClusters(memAddress(numClusters), func, config.address());
+        try {
+            return ncuOccupancyMaxActiveClusters(memAddress(numClusters), func, config.address());
+        } finally {
+            reachabilityFence(config);
+        }
     }
 
     /** The raw form of {@link #cuOccupancyMaxActiveClusters(IntBuffer, long, CUlaunchConfig) cuOccupancyMaxActiveClusters}. */
@@ -19131,9 +20002,9 @@ public class CU {
             checkOut("minGridSize", minGridSize, 1);
             checkOut("blockSize", blockSize, 1);
         }
-        return ncuOccupancyMaxPotentialBlockSize(
-                memAddress(minGridSize), memAddress(blockSize), func, memAddressSafe(blockSizeToDynamicSMemSize),
-                dynamicSMemSize, blockSizeLimit);
+        Loan loan = CUoccupancyB2DSize.Guard.LENDER.lend(blockSizeToDynamicSMemSize);
+        return loan.untilReturned(() -> ncuOccupancyMaxPotentialBlockSize(
+                memAddress(minGridSize), memAddress(blockSize), func, loan.address, dynamicSMemSize, blockSizeLimit));
     }
 
     /** The raw form of {@link #cuOccupancyMaxPotentialBlockSize(IntBuffer, IntBuffer, long, CUoccupancyB2DSizeI, long, int) cuOccupancyMaxPotentialBlockSize}. */
@@ -19172,9 +20043,10 @@ public class CU {
             checkOut("minGridSize", minGridSize, 1);
             checkOut("blockSize", blockSize, 1);
         }
-        return ncuOccupancyMaxPotentialBlockSizeWithFlags(
-                memAddress(minGridSize), memAddress(blockSize), func, memAddressSafe(blockSizeToDynamicSMemSize),
-                dynamicSMemSize, blockSizeLimit, flags);
+        Loan loan = CUoccupancyB2DSize.Guard.LENDER.lend(blockSizeToDynamicSMemSize);
+        return loan.untilReturned(() -> ncuOccupancyMaxPotentialBlockSizeWithFlags(
+                memAddress(minGridSize), memAddress(blockSize), func, loan.address, dynamicSMemSize, blockSizeLimit,
+                flags));
     }
 
     /** The raw form of {@link #cuOccupancyMaxPotentialBlockSizeWithFlags(IntBuffer, IntBuffer, long, CUoccupancyB2DSizeI, long, int, int) cuOccupancyMaxPotentialBlockSizeWithFlags}. */
@@ -19209,7 +20081,11 @@ public class CU {
             requireNonNull(config, "config");
             CUlaunchConfig.validate(config.address());
         }
-        return ncuOccupancyMaxPotentialClusterSize(memAddress(clusterSize), func, config.address());
+        try {
+            return ncuOccupancyMaxPotentialClusterSize(memAddress(clusterSize), func, config.address());
+        } finally {
+            reachabilityFence(config);
+        }
     }
 
     /** The raw form of {@link #cuOccupancyMaxPotentialClusterSize(IntBuffer, long, CUlaunchConfig) cuOccupancyMaxPotentialClusterSize}. */
@@ -19307,8 +20183,12 @@ public class CU {
             checkOut("capabilities", capabilities, 0);
             checkIn("operations", operations, capabilities.remaining());
         }
-        return ncuDeviceGetP2PAtomicCapabilities(
-                memAddress(capabilities), memAddress(operations), capabilities.remaining(), srcDevice, dstDevice);
+        try {
+            return ncuDeviceGetP2PAtomicCapabilities(
+                    memAddress(capabilities), memAddress(operations), capabilities.remaining(), srcDevice, dstDevice);
+        } finally {
+            reachabilityFence(operations);
+        }
     }
 
     /** The raw form of {@link #cuDeviceGetP2PAtomicCapabilities(IntBuffer, IntBuffer, int, int) cuDeviceGetP2PAtomicCapabilities}. */
@@ -19527,7 +20407,8 @@ public class CU {
         if (CHECKS) {
             requireNonNull(callback, "callback");
         }
-        return ncuStreamAddCallback(hStream, callback.address(), userData, flags);
+        Loan loan = CUstreamCallback.Guard.LENDER.lend(callback);
+        return loan.untilCalled(() -> ncuStreamAddCallback(hStream, loan.address, userData, flags));
     }
 
     /** The raw form of {@link #cuStreamAddCallback(long, CUstreamCallbackI, long, int) cuStreamAddCallback}. */
@@ -19599,7 +20480,8 @@ public class CU {
      */
     @NativeType("CUresult")
     public static int cuStreamBeginCapture_v1(@NativeType("CUstream") long hStream) {
-        return noted("cuStreamBeginCapture_v1", GLUE.cuStreamBeginCapture_v1(Functions.StreamBeginCapture_v1, hStream));
+        return Captures.begin(hStream, () -> noted("cuStreamBeginCapture_v1", GLUE.cuStreamBeginCapture_v1(
+                Functions.StreamBeginCapture_v1, hStream)));
     }
 
     /**
@@ -19617,8 +20499,8 @@ public class CU {
     public static int cuStreamBeginCapture_v2(
             @NativeType("CUstream") long hStream,
             @NativeType("CUstreamCaptureMode") int mode) {
-        return noted("cuStreamBeginCapture_v2", GLUE.cuStreamBeginCapture_v2(
-                Functions.StreamBeginCapture_v2, hStream, mode));
+        return Captures.begin(hStream, () -> noted("cuStreamBeginCapture_v2", GLUE.cuStreamBeginCapture_v2(
+                Functions.StreamBeginCapture_v2, hStream, mode)));
     }
 
     /**
@@ -19642,7 +20524,11 @@ public class CU {
             requireNonNull(streamCigCaptureParams, "streamCigCaptureParams");
             CUstreamCigCaptureParams.validate(streamCigCaptureParams.address());
         }
-        return ncuStreamBeginCaptureToCig(hStream, streamCigCaptureParams.address());
+        try {
+            return ncuStreamBeginCaptureToCig(hStream, streamCigCaptureParams.address());
+        } finally {
+            reachabilityFence(streamCigCaptureParams);
+        }
     }
 
     /** The raw form of {@link #cuStreamBeginCaptureToCig(long, CUstreamCigCaptureParams) cuStreamBeginCaptureToCig}. */
@@ -19679,17 +20565,22 @@ public class CU {
                 checkLength("dependencyData", dependencyData.remaining(), remainingSafe(dependencies));
             }
         }
-        return ncuStreamBeginCaptureToGraph(
-                hStream, hGraph, memAddressSafe(dependencies), memAddressSafe(dependencyData),
-                remainingSafe(dependencies), mode);
+        try {
+            return ncuStreamBeginCaptureToGraph(
+                    hStream, hGraph, memAddressSafe(dependencies), memAddressSafe(dependencyData),
+                    remainingSafe(dependencies), mode);
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(dependencyData);
+        }
     }
 
     /** The raw form of {@link #cuStreamBeginCaptureToGraph(long, long, PointerBuffer, CUgraphEdgeData.Buffer, int) cuStreamBeginCaptureToGraph}. */
     public static int ncuStreamBeginCaptureToGraph(
             long hStream, long hGraph, long dependencies, long dependencyData, long numDependencies, int mode) {
-        return noted("cuStreamBeginCaptureToGraph", GLUE.cuStreamBeginCaptureToGraph(
+        return Captures.begin(hStream, () -> noted("cuStreamBeginCaptureToGraph", GLUE.cuStreamBeginCaptureToGraph(
                 Functions.StreamBeginCaptureToGraph, hStream, hGraph, dependencies, dependencyData, numDependencies,
-                mode));
+                mode)));
     }
 
     /**
@@ -19715,14 +20606,16 @@ public class CU {
         if (CHECKS) {
             requireNonNull(callbackFunc, "callbackFunc");
         }
-        return ncuStreamBeginRecaptureToGraph(hStream, mode, hGraph, callbackFunc.address(), userData);
+        Loan loan = CUgraphRecaptureCallback.Guard.LENDER.lend(callbackFunc);
+        return loan.untilUnregistered("cuStreamEndCapture", () -> hStream, () -> ncuStreamBeginRecaptureToGraph(
+                hStream, mode, hGraph, loan.address, userData));
     }
 
     /** The raw form of {@link #cuStreamBeginRecaptureToGraph(long, int, long, CUgraphRecaptureCallbackI, long) cuStreamBeginRecaptureToGraph}. */
     public static int ncuStreamBeginRecaptureToGraph(
             long hStream, int mode, long hGraph, long callbackFunc, long userData) {
-        return noted("cuStreamBeginRecaptureToGraph", GLUE.cuStreamBeginRecaptureToGraph(
-                Functions.StreamBeginRecaptureToGraph, hStream, mode, hGraph, callbackFunc, userData));
+        return Captures.begin(hStream, () -> noted("cuStreamBeginRecaptureToGraph", GLUE.cuStreamBeginRecaptureToGraph(
+                Functions.StreamBeginRecaptureToGraph, hStream, mode, hGraph, callbackFunc, userData)));
     }
 
     /**
@@ -19823,6 +20716,7 @@ public class CU {
      */
     @NativeType("CUresult")
     public static int cuStreamDestroy_v2(@NativeType("CUstream") long hStream) {
+        Captures.end(hStream);
         return noted("cuStreamDestroy_v2", GLUE.cuStreamDestroy_v2(Functions.StreamDestroy_v2, hStream));
     }
 
@@ -19849,7 +20743,10 @@ public class CU {
 
     /** The raw form of {@link #cuStreamEndCapture(long, PointerBuffer) cuStreamEndCapture}. */
     public static int ncuStreamEndCapture(long hStream, long phGraph) {
-        return noted("cuStreamEndCapture", GLUE.cuStreamEndCapture(Functions.StreamEndCapture, hStream, phGraph));
+        Captures.end(hStream);
+        long registered = hStream;
+        return Loan.unregistered("cuStreamEndCapture", registered, noted("cuStreamEndCapture", GLUE.cuStreamEndCapture(
+                Functions.StreamEndCapture, hStream, phGraph)));
     }
 
     /**
@@ -20168,13 +21065,13 @@ public class CU {
     @NativeType("CUresult")
     public static int cuStreamGetCtx_v2(
             @NativeType("CUstream") long hStream,
-            @NativeType("CUcontext *") PointerBuffer pCtx,
-            @NativeType("CUgreenCtx *") PointerBuffer pGreenCtx) {
+            @NativeType("CUcontext *") @Nullable PointerBuffer pCtx,
+            @NativeType("CUgreenCtx *") @Nullable PointerBuffer pGreenCtx) {
         if (CHECKS) {
-            checkOut("pCtx", pCtx, 1);
-            checkOut("pGreenCtx", pGreenCtx, 1);
+            checkOutOrNull("pCtx", pCtx, 1);
+            checkOutOrNull("pGreenCtx", pGreenCtx, 1);
         }
-        return ncuStreamGetCtx_v2(hStream, memAddress(pCtx), memAddress(pGreenCtx));
+        return ncuStreamGetCtx_v2(hStream, memAddressSafe(pCtx), memAddressSafe(pGreenCtx));
     }
 
     /** The raw form of {@link #cuStreamGetCtx_v2(long, PointerBuffer, PointerBuffer) cuStreamGetCtx_v2}. */
@@ -20348,7 +21245,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(value, "value");
         }
-        return ncuStreamSetAttribute(hStream, attr, value.address());
+        try {
+            return ncuStreamSetAttribute(hStream, attr, value.address());
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** The raw form of {@link #cuStreamSetAttribute(long, int, CUstreamAttrValue) cuStreamSetAttribute}. */
@@ -20447,8 +21348,12 @@ public class CU {
         if (CHECKS) {
             checkInOrNull("dependencies", dependencies, 0);
         }
-        return ncuStreamUpdateCaptureDependencies_v1(
-                hStream, memAddressSafe(dependencies), remainingSafe(dependencies), flags);
+        try {
+            return ncuStreamUpdateCaptureDependencies_v1(
+                    hStream, memAddressSafe(dependencies), remainingSafe(dependencies), flags);
+        } finally {
+            reachabilityFence(dependencies);
+        }
     }
 
     /** The raw form of {@link #cuStreamUpdateCaptureDependencies_v1(long, PointerBuffer, int) cuStreamUpdateCaptureDependencies_v1}. */
@@ -20484,9 +21389,14 @@ public class CU {
                 checkLength("dependencyData", dependencyData.remaining(), remainingSafe(dependencies));
             }
         }
-        return ncuStreamUpdateCaptureDependencies_v2(
-                hStream, memAddressSafe(dependencies), memAddressSafe(dependencyData), remainingSafe(dependencies),
-                flags);
+        try {
+            return ncuStreamUpdateCaptureDependencies_v2(
+                    hStream, memAddressSafe(dependencies), memAddressSafe(dependencyData), remainingSafe(dependencies),
+                    flags);
+        } finally {
+            reachabilityFence(dependencies);
+            reachabilityFence(dependencyData);
+        }
     }
 
     /** The raw form of {@link #cuStreamUpdateCaptureDependencies_v2(long, PointerBuffer, CUgraphEdgeData.Buffer, int) cuStreamUpdateCaptureDependencies_v2}. */
@@ -20562,7 +21472,11 @@ public class CU {
             checkOut("pSurfObject", pSurfObject, 1);
             requireNonNull(pResDesc, "pResDesc");
         }
-        return ncuSurfObjectCreate(memAddress(pSurfObject), pResDesc.address());
+        try {
+            return ncuSurfObjectCreate(memAddress(pSurfObject), pResDesc.address());
+        } finally {
+            reachabilityFence(pResDesc);
+        }
     }
 
     /** The raw form of {@link #cuSurfObjectCreate(LongBuffer, CUDA_RESOURCE_DESC) cuSurfObjectCreate}. */
@@ -20715,11 +21629,19 @@ public class CU {
             checkIn("pixelBoxUpperCorner", pixelBoxUpperCorner, tensorRank - 2);
             checkIn("elementStrides", elementStrides, tensorRank);
         }
-        return ncuTensorMapEncodeIm2col(
-                tensorMap.address(), tensorDataType, tensorRank, globalAddress, memAddress(globalDim),
-                memAddressSafe(globalStrides), memAddress(pixelBoxLowerCorner), memAddress(pixelBoxUpperCorner),
-                channelsPerPixel, pixelsPerColumn, memAddress(elementStrides), interleave, swizzle, l2Promotion,
-                oobFill);
+        try {
+            return ncuTensorMapEncodeIm2col(
+                    tensorMap.address(), tensorDataType, tensorRank, globalAddress, memAddress(globalDim),
+                    memAddressSafe(globalStrides), memAddress(pixelBoxLowerCorner), memAddress(pixelBoxUpperCorner),
+                    channelsPerPixel, pixelsPerColumn, memAddress(elementStrides), interleave, swizzle, l2Promotion,
+                    oobFill);
+        } finally {
+            reachabilityFence(globalDim);
+            reachabilityFence(globalStrides);
+            reachabilityFence(pixelBoxLowerCorner);
+            reachabilityFence(pixelBoxUpperCorner);
+            reachabilityFence(elementStrides);
+        }
     }
 
     /** The raw form of {@link #cuTensorMapEncodeIm2col(CUtensorMap, int, int, long, LongBuffer, LongBuffer, IntBuffer, IntBuffer, int, int, IntBuffer, int, int, int, int) cuTensorMapEncodeIm2col}. */
@@ -20776,10 +21698,16 @@ public class CU {
             checkInOrNull("globalStrides", globalStrides, tensorRank - 1);
             checkIn("elementStrides", elementStrides, tensorRank);
         }
-        return ncuTensorMapEncodeIm2colWide(
-                tensorMap.address(), tensorDataType, tensorRank, globalAddress, memAddress(globalDim),
-                memAddressSafe(globalStrides), pixelBoxLowerCornerWidth, pixelBoxUpperCornerWidth, channelsPerPixel,
-                pixelsPerColumn, memAddress(elementStrides), interleave, mode, swizzle, l2Promotion, oobFill);
+        try {
+            return ncuTensorMapEncodeIm2colWide(
+                    tensorMap.address(), tensorDataType, tensorRank, globalAddress, memAddress(globalDim),
+                    memAddressSafe(globalStrides), pixelBoxLowerCornerWidth, pixelBoxUpperCornerWidth, channelsPerPixel,
+                    pixelsPerColumn, memAddress(elementStrides), interleave, mode, swizzle, l2Promotion, oobFill);
+        } finally {
+            reachabilityFence(globalDim);
+            reachabilityFence(globalStrides);
+            reachabilityFence(elementStrides);
+        }
     }
 
     /** The raw form of {@link #cuTensorMapEncodeIm2colWide(CUtensorMap, int, int, long, LongBuffer, LongBuffer, int, int, int, int, IntBuffer, int, int, int, int, int) cuTensorMapEncodeIm2colWide}. */
@@ -20833,10 +21761,17 @@ public class CU {
             checkIn("boxDim", boxDim, tensorRank);
             checkIn("elementStrides", elementStrides, tensorRank);
         }
-        return ncuTensorMapEncodeTiled(
-                tensorMap.address(), tensorDataType, tensorRank, globalAddress, memAddress(globalDim),
-                memAddressSafe(globalStrides), memAddress(boxDim), memAddress(elementStrides), interleave, swizzle,
-                l2Promotion, oobFill);
+        try {
+            return ncuTensorMapEncodeTiled(
+                    tensorMap.address(), tensorDataType, tensorRank, globalAddress, memAddress(globalDim),
+                    memAddressSafe(globalStrides), memAddress(boxDim), memAddress(elementStrides), interleave, swizzle,
+                    l2Promotion, oobFill);
+        } finally {
+            reachabilityFence(globalDim);
+            reachabilityFence(globalStrides);
+            reachabilityFence(boxDim);
+            reachabilityFence(elementStrides);
+        }
     }
 
     /** The raw form of {@link #cuTensorMapEncodeTiled(CUtensorMap, int, int, long, LongBuffer, LongBuffer, IntBuffer, IntBuffer, int, int, int, int) cuTensorMapEncodeTiled}. */
@@ -20935,8 +21870,14 @@ public class CU {
             requireNonNull(pResDesc, "pResDesc");
             requireNonNull(pTexDesc, "pTexDesc");
         }
-        return ncuTexObjectCreate(
-                memAddress(pTexObject), pResDesc.address(), pTexDesc.address(), memAddressSafe(pResViewDesc));
+        try {
+            return ncuTexObjectCreate(
+                    memAddress(pTexObject), pResDesc.address(), pTexDesc.address(), memAddressSafe(pResViewDesc));
+        } finally {
+            reachabilityFence(pResDesc);
+            reachabilityFence(pTexDesc);
+            reachabilityFence(pResViewDesc);
+        }
     }
 
     /** The raw form of {@link #cuTexObjectCreate(LongBuffer, CUDA_RESOURCE_DESC, CUDA_TEXTURE_DESC, CUDA_RESOURCE_VIEW_DESC) cuTexObjectCreate}. */
@@ -21659,7 +22600,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(desc, "desc");
         }
-        return ncuTexRefSetAddress2D_v3(hTexRef, desc.address(), dptr, Pitch);
+        try {
+            return ncuTexRefSetAddress2D_v3(hTexRef, desc.address(), dptr, Pitch);
+        } finally {
+            reachabilityFence(desc);
+        }
     }
 
     /**
@@ -21734,7 +22679,11 @@ public class CU {
         if (CHECKS) {
             checkIn("pBorderColor", pBorderColor, 4);
         }
-        return ncuTexRefSetBorderColor(hTexRef, memAddress(pBorderColor));
+        try {
+            return ncuTexRefSetBorderColor(hTexRef, memAddress(pBorderColor));
+        } finally {
+            reachabilityFence(pBorderColor);
+        }
     }
 
     /**
@@ -21988,7 +22937,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(location, "location");
         }
-        return ncuMemAdvise_v2(devPtr, count, advice, location.address());
+        try {
+            return ncuMemAdvise_v2(devPtr, count, advice, location.address());
+        } finally {
+            reachabilityFence(location);
+        }
     }
 
     /** The raw form of {@link #cuMemAdvise_v2(long, long, int, CUmemLocation) cuMemAdvise_v2}. */
@@ -22025,9 +22978,16 @@ public class CU {
             checkIn("sizes", sizes, dptrs.remaining());
             checkIn("prefetchLocIdxs", prefetchLocIdxs, prefetchLocs.remaining());
         }
-        return ncuMemDiscardAndPrefetchBatchAsync(
-                memAddress(dptrs), memAddress(sizes), dptrs.remaining(), prefetchLocs.address(),
-                memAddress(prefetchLocIdxs), prefetchLocs.remaining(), flags, hStream);
+        try {
+            return ncuMemDiscardAndPrefetchBatchAsync(
+                    memAddress(dptrs), memAddress(sizes), dptrs.remaining(), prefetchLocs.address(),
+                    memAddress(prefetchLocIdxs), prefetchLocs.remaining(), flags, hStream);
+        } finally {
+            reachabilityFence(dptrs);
+            reachabilityFence(sizes);
+            reachabilityFence(prefetchLocs);
+            reachabilityFence(prefetchLocIdxs);
+        }
     }
 
     /** The raw form of {@link #cuMemDiscardAndPrefetchBatchAsync(PointerBuffer, PointerBuffer, CUmemLocation.Buffer, PointerBuffer, long, long) cuMemDiscardAndPrefetchBatchAsync}. */
@@ -22061,7 +23021,12 @@ public class CU {
             checkIn("dptrs", dptrs, 0);
             checkIn("sizes", sizes, dptrs.remaining());
         }
-        return ncuMemDiscardBatchAsync(memAddress(dptrs), memAddress(sizes), dptrs.remaining(), flags, hStream);
+        try {
+            return ncuMemDiscardBatchAsync(memAddress(dptrs), memAddress(sizes), dptrs.remaining(), flags, hStream);
+        } finally {
+            reachabilityFence(dptrs);
+            reachabilityFence(sizes);
+        }
     }
 
     /** The raw form of {@link #cuMemDiscardBatchAsync(PointerBuffer, PointerBuffer, long, long) cuMemDiscardBatchAsync}. */
@@ -22077,7 +23042,7 @@ public class CU {
      *     CUdeviceptr ptr, size_t size, size_t summaryGranularity, size_t samplingGranularity,
      *     CUmemLocation *location_out);</pre>
      *
-     * @param location_out written; its length cannot be checked
+     * @param location_out written; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_NOT_SUPPORTED}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html">NVIDIA's documentation</a>
      * @since CUDA 13.4
@@ -22091,6 +23056,7 @@ public class CU {
             @NativeType("CUmemLocation *") CUmemLocation.Buffer location_out) {
         if (CHECKS) {
             requireNonNull(location_out, "location_out");
+            checkLength("location_out", location_out.remaining(), (size + summaryGranularity - 1) / Math.max(1L, summaryGranularity));
         }
         return ncuMemGetLocationInfo(ptr, size, summaryGranularity, samplingGranularity, location_out.address());
     }
@@ -22188,7 +23154,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(location, "location");
         }
-        return ncuMemPrefetchAsync_v2(devPtr, count, location.address(), flags, hStream);
+        try {
+            return ncuMemPrefetchAsync_v2(devPtr, count, location.address(), flags, hStream);
+        } finally {
+            reachabilityFence(location);
+        }
     }
 
     /** The raw form of {@link #cuMemPrefetchAsync_v2(long, long, CUmemLocation, int, long) cuMemPrefetchAsync_v2}. */
@@ -22226,9 +23196,16 @@ public class CU {
             checkIn("sizes", sizes, dptrs.remaining());
             checkIn("prefetchLocIdxs", prefetchLocIdxs, prefetchLocs.remaining());
         }
-        return ncuMemPrefetchBatchAsync(
-                memAddress(dptrs), memAddress(sizes), dptrs.remaining(), prefetchLocs.address(),
-                memAddress(prefetchLocIdxs), prefetchLocs.remaining(), flags, hStream);
+        try {
+            return ncuMemPrefetchBatchAsync(
+                    memAddress(dptrs), memAddress(sizes), dptrs.remaining(), prefetchLocs.address(),
+                    memAddress(prefetchLocIdxs), prefetchLocs.remaining(), flags, hStream);
+        } finally {
+            reachabilityFence(dptrs);
+            reachabilityFence(sizes);
+            reachabilityFence(prefetchLocs);
+            reachabilityFence(prefetchLocIdxs);
+        }
     }
 
     /** The raw form of {@link #cuMemPrefetchBatchAsync(PointerBuffer, PointerBuffer, CUmemLocation.Buffer, PointerBuffer, long, long) cuMemPrefetchBatchAsync}. */
@@ -22374,8 +23351,15 @@ public class CU {
             checkIn("data", data, attributes.remaining());
             checkIn("dataSizes", dataSizes, attributes.remaining());
         }
-        return ncuMemRangeGetAttributes(
-                memAddress(data), memAddress(dataSizes), memAddress(attributes), attributes.remaining(), devPtr, count);
+        try {
+            return ncuMemRangeGetAttributes(
+                    memAddress(data), memAddress(dataSizes), memAddress(attributes), attributes.remaining(), devPtr,
+                    count);
+        } finally {
+            reachabilityFence(data);
+            reachabilityFence(dataSizes);
+            reachabilityFence(attributes);
+        }
     }
 
     /** The raw form of {@link #cuMemRangeGetAttributes(PointerBuffer, PointerBuffer, IntBuffer, long, long) cuMemRangeGetAttributes}. */
@@ -22390,7 +23374,7 @@ public class CU {
      *
      * <pre>CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr);</pre>
      *
-     * @param data written; its length cannot be checked
+     * @param data written; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_NOT_INITIALIZED},
      *     {@code CUDA_ERROR_INVALID_CONTEXT}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_INVALID_DEVICE}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html">NVIDIA's documentation</a>
@@ -22403,6 +23387,15 @@ public class CU {
             @NativeType("CUdeviceptr") long ptr) {
         if (CHECKS) {
             checkOut("data", data, 0);
+            checkBytes("data", data.remaining(), switch (attribute) {
+                case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE, CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE,
+                        CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                        CU_POINTER_ATTRIBUTE_LOCALITY_DOMAIN_ORDINAL, CU_POINTER_ATTRIBUTE_MAPPED,
+                        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS -> 4;
+                case CU_POINTER_ATTRIBUTE_P2P_TOKENS -> 16;
+                default -> 8;
+            });
         }
         return ncuPointerGetAttribute(memAddress(data), attribute, ptr);
     }
@@ -22415,6 +23408,15 @@ public class CU {
             @NativeType("CUdeviceptr") long ptr) {
         if (CHECKS) {
             checkOut("data", data, 1);
+            checkBytes("data", data.remaining() * 4L, switch (attribute) {
+                case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE, CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE,
+                        CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                        CU_POINTER_ATTRIBUTE_LOCALITY_DOMAIN_ORDINAL, CU_POINTER_ATTRIBUTE_MAPPED,
+                        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS -> 4;
+                case CU_POINTER_ATTRIBUTE_P2P_TOKENS -> 16;
+                default -> 8;
+            });
         }
         return ncuPointerGetAttribute(memAddress(data), attribute, ptr);
     }
@@ -22427,6 +23429,15 @@ public class CU {
             @NativeType("CUdeviceptr") long ptr) {
         if (CHECKS) {
             checkOut("data", data, 1);
+            checkBytes("data", data.remaining() * 8L, switch (attribute) {
+                case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE, CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE,
+                        CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                        CU_POINTER_ATTRIBUTE_LOCALITY_DOMAIN_ORDINAL, CU_POINTER_ATTRIBUTE_MAPPED,
+                        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS -> 4;
+                case CU_POINTER_ATTRIBUTE_P2P_TOKENS -> 16;
+                default -> 8;
+            });
         }
         return ncuPointerGetAttribute(memAddress(data), attribute, ptr);
     }
@@ -22439,6 +23450,15 @@ public class CU {
             @NativeType("CUdeviceptr") long ptr) {
         if (CHECKS) {
             checkOut("data", data, 1);
+            checkBytes("data", data.remaining() * 8L, switch (attribute) {
+                case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE, CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE,
+                        CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                        CU_POINTER_ATTRIBUTE_LOCALITY_DOMAIN_ORDINAL, CU_POINTER_ATTRIBUTE_MAPPED,
+                        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS -> 4;
+                case CU_POINTER_ATTRIBUTE_P2P_TOKENS -> 16;
+                default -> 8;
+            });
         }
         return ncuPointerGetAttribute(memAddress(data), attribute, ptr);
     }
@@ -22471,7 +23491,12 @@ public class CU {
             checkIn("attributes", attributes, 0);
             checkIn("data", data, attributes.remaining());
         }
-        return ncuPointerGetAttributes(attributes.remaining(), memAddress(attributes), memAddress(data), ptr);
+        try {
+            return ncuPointerGetAttributes(attributes.remaining(), memAddress(attributes), memAddress(data), ptr);
+        } finally {
+            reachabilityFence(attributes);
+            reachabilityFence(data);
+        }
     }
 
     /** The raw form of {@link #cuPointerGetAttributes(IntBuffer, PointerBuffer, long) cuPointerGetAttributes}. */
@@ -22485,7 +23510,7 @@ public class CU {
      *
      * <pre>CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute, CUdeviceptr ptr);</pre>
      *
-     * @param value read; its length cannot be checked
+     * @param value read; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_NOT_INITIALIZED},
      *     {@code CUDA_ERROR_INVALID_CONTEXT}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_INVALID_DEVICE}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__UNIFIED.html">NVIDIA's documentation</a>
@@ -22498,8 +23523,13 @@ public class CU {
             @NativeType("CUdeviceptr") long ptr) {
         if (CHECKS) {
             checkIn("value", value, 0);
+            checkBytes("value", value.remaining(), 4);
         }
-        return ncuPointerSetAttribute(memAddress(value), attribute, ptr);
+        try {
+            return ncuPointerSetAttribute(memAddress(value), attribute, ptr);
+        } finally {
+            reachabilityFence(value);
+        }
     }
 
     /** The raw form of {@link #cuPointerSetAttribute(ByteBuffer, int, long) cuPointerSetAttribute}. */
@@ -22582,7 +23612,11 @@ public class CU {
             checkOut("handle", handle, 1);
             requireNonNull(prop, "prop");
         }
-        return ncuMemCreate(memAddress(handle), size, prop.address(), flags);
+        try {
+            return ncuMemCreate(memAddress(handle), size, prop.address(), flags);
+        } finally {
+            reachabilityFence(prop);
+        }
     }
 
     /** The raw form of {@link #cuMemCreate(LongBuffer, long, CUmemAllocationProp, long) cuMemCreate}. */
@@ -22597,7 +23631,7 @@ public class CU {
      *     void *shareableHandle, CUmemGenericAllocationHandle handle, CUmemAllocationHandleType handleType,
      *     unsigned long long flags);</pre>
      *
-     * @param shareableHandle written; its length cannot be checked
+     * @param shareableHandle written; its length is checked
      * @return {@code CUDA_SUCCESS}, {@code CUDA_ERROR_INVALID_VALUE}, {@code CUDA_ERROR_NOT_INITIALIZED},
      *     {@code CUDA_ERROR_DEINITIALIZED}, {@code CUDA_ERROR_NOT_PERMITTED}, {@code CUDA_ERROR_NOT_SUPPORTED}
      * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__VA.html">NVIDIA's documentation</a>
@@ -22611,6 +23645,11 @@ public class CU {
             @NativeType("unsigned long long") long flags) {
         if (CHECKS) {
             checkOut("shareableHandle", shareableHandle, 0);
+            checkBytes("shareableHandle", shareableHandle.remaining(), switch (handleType) {
+                case CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR -> 4;
+                case CU_MEM_HANDLE_TYPE_FABRIC -> 64;
+                default -> 8;
+            });
         }
         return ncuMemExportToShareableHandle(memAddress(shareableHandle), handle, handleType, flags);
     }
@@ -22624,6 +23663,11 @@ public class CU {
             @NativeType("unsigned long long") long flags) {
         if (CHECKS) {
             checkOut("shareableHandle", shareableHandle, 1);
+            checkBytes("shareableHandle", shareableHandle.remaining() * 8L, switch (handleType) {
+                case CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR -> 4;
+                case CU_MEM_HANDLE_TYPE_FABRIC -> 64;
+                default -> 8;
+            });
         }
         return ncuMemExportToShareableHandle(memAddress(shareableHandle), handle, handleType, flags);
     }
@@ -22656,7 +23700,11 @@ public class CU {
             checkOut("flags", flags, 1);
             requireNonNull(location, "location");
         }
-        return ncuMemGetAccess(memAddress(flags), location.address(), ptr);
+        try {
+            return ncuMemGetAccess(memAddress(flags), location.address(), ptr);
+        } finally {
+            reachabilityFence(location);
+        }
     }
 
     /** The raw form of {@link #cuMemGetAccess(LongBuffer, CUmemLocation, long) cuMemGetAccess}. */
@@ -22686,7 +23734,11 @@ public class CU {
             checkOut("granularity", granularity, 1);
             requireNonNull(prop, "prop");
         }
-        return ncuMemGetAllocationGranularity(memAddress(granularity), prop.address(), option);
+        try {
+            return ncuMemGetAllocationGranularity(memAddress(granularity), prop.address(), option);
+        } finally {
+            reachabilityFence(prop);
+        }
     }
 
     /** The raw form of {@link #cuMemGetAllocationGranularity(PointerBuffer, CUmemAllocationProp, int) cuMemGetAllocationGranularity}. */
@@ -22792,7 +23844,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(mapInfoList, "mapInfoList");
         }
-        return ncuMemMapArrayAsync(mapInfoList.address(), mapInfoList.remaining(), hStream);
+        try {
+            return ncuMemMapArrayAsync(mapInfoList.address(), mapInfoList.remaining(), hStream);
+        } finally {
+            reachabilityFence(mapInfoList);
+        }
     }
 
     /** The raw form of {@link #cuMemMapArrayAsync(CUarrayMapInfo.Buffer, long) cuMemMapArrayAsync}. */
@@ -22846,7 +23902,11 @@ public class CU {
             checkOut("handle", handle, 1);
             checkIn("addr", addr, 0);
         }
-        return ncuMemRetainAllocationHandle(memAddress(handle), memAddress(addr));
+        try {
+            return ncuMemRetainAllocationHandle(memAddress(handle), memAddress(addr));
+        } finally {
+            reachabilityFence(addr);
+        }
     }
 
     /** The raw form of {@link #cuMemRetainAllocationHandle(LongBuffer, long) cuMemRetainAllocationHandle}. */
@@ -22874,7 +23934,11 @@ public class CU {
         if (CHECKS) {
             requireNonNull(desc, "desc");
         }
-        return ncuMemSetAccess(ptr, size, desc.address(), desc.remaining());
+        try {
+            return ncuMemSetAccess(ptr, size, desc.address(), desc.remaining());
+        } finally {
+            reachabilityFence(desc);
+        }
     }
 
     /** The raw form of {@link #cuMemSetAccess(long, long, CUmemAccessDesc.Buffer) cuMemSetAccess}. */

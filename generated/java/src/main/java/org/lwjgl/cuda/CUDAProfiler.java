@@ -2,6 +2,7 @@
 package org.lwjgl.cuda;
 
 import static cubind.internal.Failures.noted;
+import static java.lang.ref.Reference.reachabilityFence;
 import static java.util.Objects.requireNonNull;
 import static org.lwjgl.cuda.Arguments.checkTerminated;
 import static org.lwjgl.cuda.Arguments.copyUTF8;
@@ -10,6 +11,7 @@ import static org.lwjgl.system.Checks.CHECKS;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 import static org.lwjgl.system.MemoryUtil.nmemFree;
 
+import cubind.internal.CoreLibrary;
 import cubind.internal.Libraries;
 import cubind.internal.LoadedLibrary;
 import java.nio.ByteBuffer;
@@ -31,6 +33,10 @@ public class CUDAProfiler {
 
     /** Of type {@code CUoutput_mode}; since CUDA 11.8 or earlier. */
     public static final int CU_OUT_CSV = 1;
+
+    static {
+        CoreLibrary.load();
+    }
 
     /** The address of each function in the library, or {@code NULL} if it is missing. */
     public static final class Functions {
@@ -103,7 +109,12 @@ public class CUDAProfiler {
             checkTerminated("configFile", configFile);
             checkTerminated("outputFile", outputFile);
         }
-        return ncuProfilerInitialize(memAddress(configFile), memAddress(outputFile), outputMode);
+        try {
+            return ncuProfilerInitialize(memAddress(configFile), memAddress(outputFile), outputMode);
+        } finally {
+            reachabilityFence(configFile);
+            reachabilityFence(outputFile);
+        }
     }
 
     /**

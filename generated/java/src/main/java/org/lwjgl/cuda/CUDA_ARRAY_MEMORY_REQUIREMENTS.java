@@ -107,7 +107,9 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[4]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 4 elements to the start of {@code reserved}. */
@@ -323,7 +325,9 @@ public class CUDA_ARRAY_MEMORY_REQUIREMENTS extends Struct<CUDA_ARRAY_MEMORY_REQ
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[4]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 4 elements to the start of {@code reserved}. */

@@ -176,7 +176,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[4]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 4 elements to the start of {@code reserved}. */
@@ -507,7 +509,9 @@ public class CUDA_ARRAY_SPARSE_PROPERTIES extends Struct<CUDA_ARRAY_SPARSE_PROPE
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[4]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 4 elements to the start of {@code reserved}. */

@@ -61,6 +61,8 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS extends Struct<CUDA_BATCH_MEM_OP_NODE
     /** The offset of {@code flags}. */
     public static final int FLAGS = 24;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -73,7 +75,21 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS extends Struct<CUDA_BATCH_MEM_OP_NODE
 
     @Override
     protected CUDA_BATCH_MEM_OP_NODE_PARAMS create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_BATCH_MEM_OP_NODE_PARAMS(address, container);
+        return share(new CUDA_BATCH_MEM_OP_NODE_PARAMS(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_BATCH_MEM_OP_NODE_PARAMS> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -114,6 +130,7 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS extends Struct<CUDA_BATCH_MEM_OP_NODE
     /** Points {@code paramArray} to {@code value}, and sets {@code count} to match. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS paramArray(@NativeType("CUstreamBatchMemOpParams *") CUstreamBatchMemOpParams.@Nullable Buffer value) {
         nparamArray(address(), value);
+        referents.keep(address() + PARAMARRAY, value);
         return this;
     }
 
@@ -157,6 +174,7 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS extends Struct<CUDA_BATCH_MEM_OP_NODE
     /** Copies all of {@code src}. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS set(CUDA_BATCH_MEM_OP_NODE_PARAMS src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -293,7 +311,7 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS extends Struct<CUDA_BATCH_MEM_OP_NODE
 
     /** An array of {@link CUDA_BATCH_MEM_OP_NODE_PARAMS}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_BATCH_MEM_OP_NODE_PARAMS, Buffer> implements NativeResource {
-        private static final CUDA_BATCH_MEM_OP_NODE_PARAMS ELEMENT_FACTORY = new CUDA_BATCH_MEM_OP_NODE_PARAMS(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -312,7 +330,7 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS extends Struct<CUDA_BATCH_MEM_OP_NODE
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -322,7 +340,47 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS extends Struct<CUDA_BATCH_MEM_OP_NODE
 
         @Override
         protected CUDA_BATCH_MEM_OP_NODE_PARAMS getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_BATCH_MEM_OP_NODE_PARAMS(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_BATCH_MEM_OP_NODE_PARAMS value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_BATCH_MEM_OP_NODE_PARAMS value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_BATCH_MEM_OP_NODE_PARAMS value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_BATCH_MEM_OP_NODE_PARAMS value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code ctx}. */
@@ -358,6 +416,7 @@ public class CUDA_BATCH_MEM_OP_NODE_PARAMS extends Struct<CUDA_BATCH_MEM_OP_NODE
         /** Points {@code paramArray} to {@code value}, and sets {@code count} to match. */
         public Buffer paramArray(@NativeType("CUstreamBatchMemOpParams *") CUstreamBatchMemOpParams.@Nullable Buffer value) {
             nparamArray(address(), value);
+            referents.keep(address() + PARAMARRAY, value);
             return this;
         }
 

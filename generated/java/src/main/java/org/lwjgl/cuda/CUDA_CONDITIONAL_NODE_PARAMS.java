@@ -69,6 +69,8 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
     /** The offset of {@code ctx}. */
     public static final int CTX = 24;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_CONDITIONAL_NODE_PARAMS(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -81,7 +83,21 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
     @Override
     protected CUDA_CONDITIONAL_NODE_PARAMS create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_CONDITIONAL_NODE_PARAMS(address, container);
+        return share(new CUDA_CONDITIONAL_NODE_PARAMS(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_CONDITIONAL_NODE_PARAMS> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -134,6 +150,7 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
     /** Points {@code phGraph_out} to {@code value}. */
     public CUDA_CONDITIONAL_NODE_PARAMS phGraph_out(@NativeType("CUgraph *") @Nullable PointerBuffer value) {
         nphGraph_out(address(), value);
+        referents.keep(address() + PHGRAPH_OUT, value);
         return this;
     }
 
@@ -179,6 +196,7 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
     /** Copies all of {@code src}. */
     public CUDA_CONDITIONAL_NODE_PARAMS set(CUDA_CONDITIONAL_NODE_PARAMS src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -322,7 +340,7 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
     /** An array of {@link CUDA_CONDITIONAL_NODE_PARAMS}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_CONDITIONAL_NODE_PARAMS, Buffer> implements NativeResource {
-        private static final CUDA_CONDITIONAL_NODE_PARAMS ELEMENT_FACTORY = new CUDA_CONDITIONAL_NODE_PARAMS(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -341,7 +359,7 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -351,7 +369,47 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
 
         @Override
         protected CUDA_CONDITIONAL_NODE_PARAMS getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_CONDITIONAL_NODE_PARAMS(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_CONDITIONAL_NODE_PARAMS value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_CONDITIONAL_NODE_PARAMS value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_CONDITIONAL_NODE_PARAMS value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_CONDITIONAL_NODE_PARAMS value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code handle}. */
@@ -399,6 +457,7 @@ public class CUDA_CONDITIONAL_NODE_PARAMS extends Struct<CUDA_CONDITIONAL_NODE_P
         /** Points {@code phGraph_out} to {@code value}. */
         public Buffer phGraph_out(@NativeType("CUgraph *") @Nullable PointerBuffer value) {
             nphGraph_out(address(), value);
+            referents.keep(address() + PHGRAPH_OUT, value);
             return this;
         }
 

@@ -123,7 +123,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
@@ -424,7 +426,9 @@ public class CUDA_EXTERNAL_MEMORY_BUFFER_DESC extends Struct<CUDA_EXTERNAL_MEMOR
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */

@@ -99,7 +99,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
     /** Returns a view of {@code arrayDesc}. */
     public CUDA_ARRAY3D_DESCRIPTOR arrayDesc() {
-        return narrayDesc(address());
+        return container == null
+                ? narrayDesc(address())
+                : new CUDA_ARRAY3D_DESCRIPTOR(StructSupport.part(container, narrayDesc(address()), 40));
     }
 
     /** Copies {@code value} into {@code arrayDesc}. */
@@ -110,7 +112,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
     /** Passes {@code arrayDesc} to {@code consumer}, to be changed in place. */
     public CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC arrayDesc(Consumer<CUDA_ARRAY3D_DESCRIPTOR> consumer) {
-        consumer.accept(narrayDesc(address()));
+        consumer.accept(container == null
+                ? narrayDesc(address())
+                : new CUDA_ARRAY3D_DESCRIPTOR(StructSupport.part(container, narrayDesc(address()), 40)));
         return this;
     }
 
@@ -129,7 +133,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
@@ -405,7 +411,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
         /** Returns a view of {@code arrayDesc}. */
         public CUDA_ARRAY3D_DESCRIPTOR arrayDesc() {
-            return narrayDesc(address());
+            return container == null
+                    ? narrayDesc(address())
+                    : new CUDA_ARRAY3D_DESCRIPTOR(StructSupport.part(container, narrayDesc(address()), 40));
         }
 
         /** Copies {@code value} into {@code arrayDesc}. */
@@ -416,7 +424,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
 
         /** Passes {@code arrayDesc} to {@code consumer}, to be changed in place. */
         public Buffer arrayDesc(Consumer<CUDA_ARRAY3D_DESCRIPTOR> consumer) {
-            consumer.accept(narrayDesc(address()));
+            consumer.accept(container == null
+                    ? narrayDesc(address())
+                    : new CUDA_ARRAY3D_DESCRIPTOR(StructSupport.part(container, narrayDesc(address()), 40)));
             return this;
         }
 
@@ -435,7 +445,9 @@ public class CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC extends Struct<CUDA_EXTER
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */

@@ -85,6 +85,8 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
     /** The offset of {@code reserved}. */
     public static final int RESERVED = 28;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -97,7 +99,21 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     @Override
     protected CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC(address, container);
+        return share(new CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -215,7 +231,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
@@ -239,6 +257,7 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
     /** Copies all of {@code src}. */
     public CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC set(CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -480,7 +499,7 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
     /** An array of {@link CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC, Buffer> implements NativeResource {
-        private static final CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC ELEMENT_FACTORY = new CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -499,7 +518,7 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -509,7 +528,47 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
 
         @Override
         protected CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code type}. */
@@ -622,7 +681,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC extends Struct<CUDA_EXTERNAL_SE
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */

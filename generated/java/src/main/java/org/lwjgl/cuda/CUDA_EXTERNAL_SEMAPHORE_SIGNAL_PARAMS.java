@@ -180,7 +180,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
     /** Returns a view of {@code params.reserved}. */
     @NativeType("unsigned int[12]")
     public IntBuffer params_reserved() {
-        return nparams_reserved(address());
+        return container == null
+                ? nparams_reserved(address())
+                : StructSupport.part(container, nparams_reserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 12 elements to the start of {@code params.reserved}. */
@@ -216,7 +218,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
@@ -566,7 +570,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
         /** Returns a view of {@code params.reserved}. */
         @NativeType("unsigned int[12]")
         public IntBuffer params_reserved() {
-            return nparams_reserved(address());
+            return container == null
+                    ? nparams_reserved(address())
+                    : StructSupport.part(container, nparams_reserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 12 elements to the start of {@code params.reserved}. */
@@ -602,7 +608,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS extends Struct<CUDA_EXTERNAL_
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */

@@ -196,7 +196,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
     /** Returns a view of {@code params.reserved}. */
     @NativeType("unsigned int[10]")
     public IntBuffer params_reserved() {
-        return nparams_reserved(address());
+        return container == null
+                ? nparams_reserved(address())
+                : StructSupport.part(container, nparams_reserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 10 elements to the start of {@code params.reserved}. */
@@ -232,7 +234,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[16]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 16 elements to the start of {@code reserved}. */
@@ -604,7 +608,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
         /** Returns a view of {@code params.reserved}. */
         @NativeType("unsigned int[10]")
         public IntBuffer params_reserved() {
-            return nparams_reserved(address());
+            return container == null
+                    ? nparams_reserved(address())
+                    : StructSupport.part(container, nparams_reserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 10 elements to the start of {@code params.reserved}. */
@@ -640,7 +646,9 @@ public class CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS extends Struct<CUDA_EXTERNAL_SE
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[16]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 16 elements to the start of {@code reserved}. */

@@ -59,6 +59,8 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
     /** The offset of {@code numExtSems}. */
     public static final int NUMEXTSEMS = 16;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -71,7 +73,21 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
 
     @Override
     protected CUDA_EXT_SEM_WAIT_NODE_PARAMS create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_EXT_SEM_WAIT_NODE_PARAMS(address, container);
+        return share(new CUDA_EXT_SEM_WAIT_NODE_PARAMS(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_EXT_SEM_WAIT_NODE_PARAMS> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -88,6 +104,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
     /** Points {@code extSemArray} to {@code value}. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS extSemArray(@NativeType("CUexternalSemaphore *") @Nullable PointerBuffer value) {
         nextSemArray(address(), value);
+        referents.keep(address() + EXTSEMARRAY, value);
         return this;
     }
 
@@ -112,6 +129,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
     /** Points {@code paramsArray} to {@code value}. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS paramsArray(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *") CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS.@Nullable Buffer value) {
         nparamsArray(address(), value);
+        referents.keep(address() + PARAMSARRAY, value);
         return this;
     }
 
@@ -153,6 +171,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
     /** Copies all of {@code src}. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS set(CUDA_EXT_SEM_WAIT_NODE_PARAMS src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -289,7 +308,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
 
     /** An array of {@link CUDA_EXT_SEM_WAIT_NODE_PARAMS}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_EXT_SEM_WAIT_NODE_PARAMS, Buffer> implements NativeResource {
-        private static final CUDA_EXT_SEM_WAIT_NODE_PARAMS ELEMENT_FACTORY = new CUDA_EXT_SEM_WAIT_NODE_PARAMS(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -308,7 +327,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -318,7 +337,47 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
 
         @Override
         protected CUDA_EXT_SEM_WAIT_NODE_PARAMS getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_EXT_SEM_WAIT_NODE_PARAMS(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_EXT_SEM_WAIT_NODE_PARAMS value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_EXT_SEM_WAIT_NODE_PARAMS value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_EXT_SEM_WAIT_NODE_PARAMS value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_EXT_SEM_WAIT_NODE_PARAMS value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns a view of what {@code extSemArray} points to, sized by {@code numExtSems}. */
@@ -330,6 +389,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
         /** Points {@code extSemArray} to {@code value}. */
         public Buffer extSemArray(@NativeType("CUexternalSemaphore *") @Nullable PointerBuffer value) {
             nextSemArray(address(), value);
+            referents.keep(address() + EXTSEMARRAY, value);
             return this;
         }
 
@@ -354,6 +414,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS extends Struct<CUDA_EXT_SEM_WAIT_NODE
         /** Points {@code paramsArray} to {@code value}. */
         public Buffer paramsArray(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *") CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS.@Nullable Buffer value) {
             nparamsArray(address(), value);
+            referents.keep(address() + PARAMSARRAY, value);
             return this;
         }
 

@@ -70,6 +70,8 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
     /** The offset of {@code gCtx}. */
     public static final int GCTX = 24;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -82,7 +84,21 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
 
     @Override
     protected CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(address, container);
+        return share(new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -99,6 +115,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
     /** Points {@code extSemArray} to {@code value}. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extSemArray(@NativeType("CUexternalSemaphore *") @Nullable PointerBuffer value) {
         nextSemArray(address(), value);
+        referents.keep(address() + EXTSEMARRAY, value);
         return this;
     }
 
@@ -123,6 +140,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
     /** Points {@code paramsArray} to {@code value}. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 paramsArray(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *") CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS.@Nullable Buffer value) {
         nparamsArray(address(), value);
+        referents.keep(address() + PARAMSARRAY, value);
         return this;
     }
 
@@ -202,6 +220,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
     /** Copies all of {@code src}. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 set(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -358,7 +377,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
 
     /** An array of {@link CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2, Buffer> implements NativeResource {
-        private static final CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 ELEMENT_FACTORY = new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -377,7 +396,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -387,7 +406,47 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
 
         @Override
         protected CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns a view of what {@code extSemArray} points to, sized by {@code numExtSems}. */
@@ -399,6 +458,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
         /** Points {@code extSemArray} to {@code value}. */
         public Buffer extSemArray(@NativeType("CUexternalSemaphore *") @Nullable PointerBuffer value) {
             nextSemArray(address(), value);
+            referents.keep(address() + EXTSEMARRAY, value);
             return this;
         }
 
@@ -423,6 +483,7 @@ public class CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extends Struct<CUDA_EXT_SEM_WAIT_N
         /** Points {@code paramsArray} to {@code value}. */
         public Buffer paramsArray(@NativeType("const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *") CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS.@Nullable Buffer value) {
             nparamsArray(address(), value);
+            referents.keep(address() + PARAMSARRAY, value);
             return this;
         }
 

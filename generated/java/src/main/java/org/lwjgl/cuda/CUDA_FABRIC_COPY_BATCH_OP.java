@@ -83,7 +83,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
     /** Returns a view of {@code src}. */
     public CUfabricCpyOperand src() {
-        return nsrc(address());
+        return container == null
+                ? nsrc(address())
+                : new CUfabricCpyOperand(StructSupport.part(container, nsrc(address()), 24));
     }
 
     /** Copies {@code value} into {@code src}. */
@@ -94,13 +96,17 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
     /** Passes {@code src} to {@code consumer}, to be changed in place. */
     public CUDA_FABRIC_COPY_BATCH_OP src(Consumer<CUfabricCpyOperand> consumer) {
-        consumer.accept(nsrc(address()));
+        consumer.accept(container == null
+                ? nsrc(address())
+                : new CUfabricCpyOperand(StructSupport.part(container, nsrc(address()), 24)));
         return this;
     }
 
     /** Returns a view of {@code dst}. */
     public CUfabricCpyOperand dst() {
-        return ndst(address());
+        return container == null
+                ? ndst(address())
+                : new CUfabricCpyOperand(StructSupport.part(container, ndst(address()), 24));
     }
 
     /** Copies {@code value} into {@code dst}. */
@@ -111,7 +117,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
     /** Passes {@code dst} to {@code consumer}, to be changed in place. */
     public CUDA_FABRIC_COPY_BATCH_OP dst(Consumer<CUfabricCpyOperand> consumer) {
-        consumer.accept(ndst(address()));
+        consumer.accept(container == null
+                ? ndst(address())
+                : new CUfabricCpyOperand(StructSupport.part(container, ndst(address()), 24)));
         return this;
     }
 
@@ -312,7 +320,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
         /** Returns a view of {@code src}. */
         public CUfabricCpyOperand src() {
-            return nsrc(address());
+            return container == null
+                    ? nsrc(address())
+                    : new CUfabricCpyOperand(StructSupport.part(container, nsrc(address()), 24));
         }
 
         /** Copies {@code value} into {@code src}. */
@@ -323,13 +333,17 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
         /** Passes {@code src} to {@code consumer}, to be changed in place. */
         public Buffer src(Consumer<CUfabricCpyOperand> consumer) {
-            consumer.accept(nsrc(address()));
+            consumer.accept(container == null
+                    ? nsrc(address())
+                    : new CUfabricCpyOperand(StructSupport.part(container, nsrc(address()), 24)));
             return this;
         }
 
         /** Returns a view of {@code dst}. */
         public CUfabricCpyOperand dst() {
-            return ndst(address());
+            return container == null
+                    ? ndst(address())
+                    : new CUfabricCpyOperand(StructSupport.part(container, ndst(address()), 24));
         }
 
         /** Copies {@code value} into {@code dst}. */
@@ -340,7 +354,9 @@ public class CUDA_FABRIC_COPY_BATCH_OP extends Struct<CUDA_FABRIC_COPY_BATCH_OP>
 
         /** Passes {@code dst} to {@code consumer}, to be changed in place. */
         public Buffer dst(Consumer<CUfabricCpyOperand> consumer) {
-            consumer.accept(ndst(address()));
+            consumer.accept(container == null
+                    ? ndst(address())
+                    : new CUfabricCpyOperand(StructSupport.part(container, ndst(address()), 24)));
             return this;
         }
 

@@ -67,6 +67,8 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
     /** The offset of {@code gCtx}. */
     public static final int GCTX = 24;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -79,7 +81,21 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
     @Override
     protected CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(address, container);
+        return share(new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -108,6 +124,7 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
     /** Points {@code opList} to {@code value}, and sets {@code numOps} to match. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 opList(@NativeType("CUDA_FABRIC_COPY_BATCH_OP *") CUDA_FABRIC_COPY_BATCH_OP.@Nullable Buffer value) {
         nopList(address(), value);
+        referents.keep(address() + OPLIST, value);
         return this;
     }
 
@@ -175,6 +192,7 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
     /** Copies all of {@code src}. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 set(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -321,7 +339,7 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
     /** An array of {@link CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1, Buffer> implements NativeResource {
-        private static final CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 ELEMENT_FACTORY = new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -340,7 +358,7 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -350,7 +368,47 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
 
         @Override
         protected CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code numOps}. */
@@ -374,6 +432,7 @@ public class CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_FABRIC_CPY
         /** Points {@code opList} to {@code value}, and sets {@code numOps} to match. */
         public Buffer opList(@NativeType("CUDA_FABRIC_COPY_BATCH_OP *") CUDA_FABRIC_COPY_BATCH_OP.@Nullable Buffer value) {
             nopList(address(), value);
+            referents.keep(address() + OPLIST, value);
             return this;
         }
 

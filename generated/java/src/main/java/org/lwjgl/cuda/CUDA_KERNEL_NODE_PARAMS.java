@@ -87,6 +87,8 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
     /** The offset of {@code extra}. */
     public static final int EXTRA = 48;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_KERNEL_NODE_PARAMS(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -99,7 +101,21 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     @Override
     protected CUDA_KERNEL_NODE_PARAMS create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_KERNEL_NODE_PARAMS(address, container);
+        return share(new CUDA_KERNEL_NODE_PARAMS(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_KERNEL_NODE_PARAMS> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -212,6 +228,7 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
     /** Points {@code kernelParams} to {@code value}. */
     public CUDA_KERNEL_NODE_PARAMS kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
         nkernelParams(address(), value);
+        referents.keep(address() + KERNELPARAMS, value);
         return this;
     }
 
@@ -236,6 +253,7 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
     /** Points {@code extra} to {@code value}. */
     public CUDA_KERNEL_NODE_PARAMS extra(@NativeType("void **") @Nullable PointerBuffer value) {
         nextra(address(), value);
+        referents.keep(address() + EXTRA, value);
         return this;
     }
 
@@ -279,6 +297,7 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
     /** Copies all of {@code src}. */
     public CUDA_KERNEL_NODE_PARAMS set(CUDA_KERNEL_NODE_PARAMS src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -530,7 +549,7 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
     /** An array of {@link CUDA_KERNEL_NODE_PARAMS}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_KERNEL_NODE_PARAMS, Buffer> implements NativeResource {
-        private static final CUDA_KERNEL_NODE_PARAMS ELEMENT_FACTORY = new CUDA_KERNEL_NODE_PARAMS(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -549,7 +568,7 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -559,7 +578,47 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
 
         @Override
         protected CUDA_KERNEL_NODE_PARAMS getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_KERNEL_NODE_PARAMS(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_KERNEL_NODE_PARAMS value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_KERNEL_NODE_PARAMS value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_KERNEL_NODE_PARAMS value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_KERNEL_NODE_PARAMS value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code func}. */
@@ -667,6 +726,7 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
         /** Points {@code kernelParams} to {@code value}. */
         public Buffer kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
             nkernelParams(address(), value);
+            referents.keep(address() + KERNELPARAMS, value);
             return this;
         }
 
@@ -691,6 +751,7 @@ public class CUDA_KERNEL_NODE_PARAMS extends Struct<CUDA_KERNEL_NODE_PARAMS> imp
         /** Points {@code extra} to {@code value}. */
         public Buffer extra(@NativeType("void **") @Nullable PointerBuffer value) {
             nextra(address(), value);
+            referents.keep(address() + EXTRA, value);
             return this;
         }
 

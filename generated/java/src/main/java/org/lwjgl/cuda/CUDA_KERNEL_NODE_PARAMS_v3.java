@@ -95,6 +95,8 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
     /** The offset of {@code ctx}. */
     public static final int CTX = 64;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_KERNEL_NODE_PARAMS_v3(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -107,7 +109,21 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     @Override
     protected CUDA_KERNEL_NODE_PARAMS_v3 create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_KERNEL_NODE_PARAMS_v3(address, container);
+        return share(new CUDA_KERNEL_NODE_PARAMS_v3(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_KERNEL_NODE_PARAMS_v3> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -220,6 +236,7 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
     /** Points {@code kernelParams} to {@code value}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
         nkernelParams(address(), value);
+        referents.keep(address() + KERNELPARAMS, value);
         return this;
     }
 
@@ -244,6 +261,7 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
     /** Points {@code extra} to {@code value}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 extra(@NativeType("void **") @Nullable PointerBuffer value) {
         nextra(address(), value);
+        referents.keep(address() + EXTRA, value);
         return this;
     }
 
@@ -315,6 +333,7 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
     /** Copies all of {@code src}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 set(CUDA_KERNEL_NODE_PARAMS_v3 src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -538,7 +557,7 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
     /** An array of {@link CUDA_KERNEL_NODE_PARAMS_v3}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_KERNEL_NODE_PARAMS_v3, Buffer> implements NativeResource {
-        private static final CUDA_KERNEL_NODE_PARAMS_v3 ELEMENT_FACTORY = new CUDA_KERNEL_NODE_PARAMS_v3(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -557,7 +576,7 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -567,7 +586,47 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
 
         @Override
         protected CUDA_KERNEL_NODE_PARAMS_v3 getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_KERNEL_NODE_PARAMS_v3(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_KERNEL_NODE_PARAMS_v3 value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_KERNEL_NODE_PARAMS_v3 value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_KERNEL_NODE_PARAMS_v3 value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_KERNEL_NODE_PARAMS_v3 value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code func}. */
@@ -675,6 +734,7 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
         /** Points {@code kernelParams} to {@code value}. */
         public Buffer kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
             nkernelParams(address(), value);
+            referents.keep(address() + KERNELPARAMS, value);
             return this;
         }
 
@@ -699,6 +759,7 @@ public class CUDA_KERNEL_NODE_PARAMS_v3 extends Struct<CUDA_KERNEL_NODE_PARAMS_v
         /** Points {@code extra} to {@code value}. */
         public Buffer extra(@NativeType("void **") @Nullable PointerBuffer value) {
             nextra(address(), value);
+            referents.keep(address() + EXTRA, value);
             return this;
         }
 

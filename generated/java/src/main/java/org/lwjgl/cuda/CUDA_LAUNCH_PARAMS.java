@@ -87,6 +87,8 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
     /** The offset of {@code kernelParams}. */
     public static final int KERNELPARAMS = 48;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_LAUNCH_PARAMS(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -99,7 +101,21 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     @Override
     protected CUDA_LAUNCH_PARAMS create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_LAUNCH_PARAMS(address, container);
+        return share(new CUDA_LAUNCH_PARAMS(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_LAUNCH_PARAMS> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -224,6 +240,7 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
     /** Points {@code kernelParams} to {@code value}. */
     public CUDA_LAUNCH_PARAMS kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
         nkernelParams(address(), value);
+        referents.keep(address() + KERNELPARAMS, value);
         return this;
     }
 
@@ -267,6 +284,7 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
     /** Copies all of {@code src}. */
     public CUDA_LAUNCH_PARAMS set(CUDA_LAUNCH_PARAMS src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -511,7 +529,7 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
     /** An array of {@link CUDA_LAUNCH_PARAMS}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_LAUNCH_PARAMS, Buffer> implements NativeResource {
-        private static final CUDA_LAUNCH_PARAMS ELEMENT_FACTORY = new CUDA_LAUNCH_PARAMS(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -530,7 +548,7 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -540,7 +558,47 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
 
         @Override
         protected CUDA_LAUNCH_PARAMS getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_LAUNCH_PARAMS(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_LAUNCH_PARAMS value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_LAUNCH_PARAMS value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_LAUNCH_PARAMS value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_LAUNCH_PARAMS value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code function}. */
@@ -660,6 +718,7 @@ public class CUDA_LAUNCH_PARAMS extends Struct<CUDA_LAUNCH_PARAMS> implements Na
         /** Points {@code kernelParams} to {@code value}. */
         public Buffer kernelParams(@NativeType("void **") @Nullable PointerBuffer value) {
             nkernelParams(address(), value);
+            referents.keep(address() + KERNELPARAMS, value);
             return this;
         }
 

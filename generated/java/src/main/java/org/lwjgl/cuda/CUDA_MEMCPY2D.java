@@ -109,6 +109,8 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
     /** The offset of {@code Height}. */
     public static final int HEIGHT = 120;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_MEMCPY2D(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -121,7 +123,35 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     @Override
     protected CUDA_MEMCPY2D create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_MEMCPY2D(address, container);
+        return share(new CUDA_MEMCPY2D(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_MEMCPY2D> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    /** Throws if the library would go past the end of a buffer that a pointer was set from. */
+    void checkRoom() {
+        referents.checkRoom(address() + SRCHOST, switch (srcMemoryType()) {
+            case CU.CU_MEMORYTYPE_HOST -> (srcY() + Height() - 1) * srcPitch() + srcXInBytes() +
+                    WidthInBytes();
+            default -> 0;
+        }, "srcHost");
+        referents.checkRoom(address() + DSTHOST, switch (dstMemoryType()) {
+            case CU.CU_MEMORYTYPE_HOST -> (dstY() + Height() - 1) * dstPitch() + dstXInBytes() +
+                    WidthInBytes();
+            default -> 0;
+        }, "dstHost");
     }
 
     @Override
@@ -174,6 +204,7 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
     /** Points {@code srcHost} to {@code value}. */
     public CUDA_MEMCPY2D srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
         nsrcHost(address(), value);
+        referents.keep(address() + SRCHOST, value);
         return this;
     }
 
@@ -270,6 +301,7 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
     /** Points {@code dstHost} to {@code value}. */
     public CUDA_MEMCPY2D dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
         ndstHost(address(), value);
+        referents.keep(address() + DSTHOST, value);
         return this;
     }
 
@@ -385,6 +417,7 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
     /** Copies all of {@code src}. */
     public CUDA_MEMCPY2D set(CUDA_MEMCPY2D src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -696,7 +729,7 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
     /** An array of {@link CUDA_MEMCPY2D}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_MEMCPY2D, Buffer> implements NativeResource {
-        private static final CUDA_MEMCPY2D ELEMENT_FACTORY = new CUDA_MEMCPY2D(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -715,7 +748,7 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -725,7 +758,47 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
 
         @Override
         protected CUDA_MEMCPY2D getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_MEMCPY2D(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_MEMCPY2D value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_MEMCPY2D value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_MEMCPY2D value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_MEMCPY2D value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code srcXInBytes}. */
@@ -773,6 +846,7 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
         /** Points {@code srcHost} to {@code value}. */
         public Buffer srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
             nsrcHost(address(), value);
+            referents.keep(address() + SRCHOST, value);
             return this;
         }
 
@@ -869,6 +943,7 @@ public class CUDA_MEMCPY2D extends Struct<CUDA_MEMCPY2D> implements NativeResour
         /** Points {@code dstHost} to {@code value}. */
         public Buffer dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
             ndstHost(address(), value);
+            referents.keep(address() + DSTHOST, value);
             return this;
         }
 

@@ -85,7 +85,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
     /** Returns a view of {@code src}. */
     public CUmemcpy3DOperand src() {
-        return nsrc(address());
+        return container == null
+                ? nsrc(address())
+                : new CUmemcpy3DOperand(StructSupport.part(container, nsrc(address()), 40));
     }
 
     /** Copies {@code value} into {@code src}. */
@@ -96,13 +98,17 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
     /** Passes {@code src} to {@code consumer}, to be changed in place. */
     public CUDA_MEMCPY3D_BATCH_OP src(Consumer<CUmemcpy3DOperand> consumer) {
-        consumer.accept(nsrc(address()));
+        consumer.accept(container == null
+                ? nsrc(address())
+                : new CUmemcpy3DOperand(StructSupport.part(container, nsrc(address()), 40)));
         return this;
     }
 
     /** Returns a view of {@code dst}. */
     public CUmemcpy3DOperand dst() {
-        return ndst(address());
+        return container == null
+                ? ndst(address())
+                : new CUmemcpy3DOperand(StructSupport.part(container, ndst(address()), 40));
     }
 
     /** Copies {@code value} into {@code dst}. */
@@ -113,13 +119,17 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
     /** Passes {@code dst} to {@code consumer}, to be changed in place. */
     public CUDA_MEMCPY3D_BATCH_OP dst(Consumer<CUmemcpy3DOperand> consumer) {
-        consumer.accept(ndst(address()));
+        consumer.accept(container == null
+                ? ndst(address())
+                : new CUmemcpy3DOperand(StructSupport.part(container, ndst(address()), 40)));
         return this;
     }
 
     /** Returns a view of {@code extent}. */
     public CUextent3D extent() {
-        return nextent(address());
+        return container == null
+                ? nextent(address())
+                : new CUextent3D(StructSupport.part(container, nextent(address()), 24));
     }
 
     /** Copies {@code value} into {@code extent}. */
@@ -130,7 +140,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
     /** Passes {@code extent} to {@code consumer}, to be changed in place. */
     public CUDA_MEMCPY3D_BATCH_OP extent(Consumer<CUextent3D> consumer) {
-        consumer.accept(nextent(address()));
+        consumer.accept(container == null
+                ? nextent(address())
+                : new CUextent3D(StructSupport.part(container, nextent(address()), 24)));
         return this;
     }
 
@@ -343,7 +355,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
         /** Returns a view of {@code src}. */
         public CUmemcpy3DOperand src() {
-            return nsrc(address());
+            return container == null
+                    ? nsrc(address())
+                    : new CUmemcpy3DOperand(StructSupport.part(container, nsrc(address()), 40));
         }
 
         /** Copies {@code value} into {@code src}. */
@@ -354,13 +368,17 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
         /** Passes {@code src} to {@code consumer}, to be changed in place. */
         public Buffer src(Consumer<CUmemcpy3DOperand> consumer) {
-            consumer.accept(nsrc(address()));
+            consumer.accept(container == null
+                    ? nsrc(address())
+                    : new CUmemcpy3DOperand(StructSupport.part(container, nsrc(address()), 40)));
             return this;
         }
 
         /** Returns a view of {@code dst}. */
         public CUmemcpy3DOperand dst() {
-            return ndst(address());
+            return container == null
+                    ? ndst(address())
+                    : new CUmemcpy3DOperand(StructSupport.part(container, ndst(address()), 40));
         }
 
         /** Copies {@code value} into {@code dst}. */
@@ -371,13 +389,17 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
         /** Passes {@code dst} to {@code consumer}, to be changed in place. */
         public Buffer dst(Consumer<CUmemcpy3DOperand> consumer) {
-            consumer.accept(ndst(address()));
+            consumer.accept(container == null
+                    ? ndst(address())
+                    : new CUmemcpy3DOperand(StructSupport.part(container, ndst(address()), 40)));
             return this;
         }
 
         /** Returns a view of {@code extent}. */
         public CUextent3D extent() {
-            return nextent(address());
+            return container == null
+                    ? nextent(address())
+                    : new CUextent3D(StructSupport.part(container, nextent(address()), 24));
         }
 
         /** Copies {@code value} into {@code extent}. */
@@ -388,7 +410,9 @@ public class CUDA_MEMCPY3D_BATCH_OP extends Struct<CUDA_MEMCPY3D_BATCH_OP> imple
 
         /** Passes {@code extent} to {@code consumer}, to be changed in place. */
         public Buffer extent(Consumer<CUextent3D> consumer) {
-            consumer.accept(nextent(address()));
+            consumer.accept(container == null
+                    ? nextent(address())
+                    : new CUextent3D(StructSupport.part(container, nextent(address()), 24)));
             return this;
         }
 

@@ -145,6 +145,8 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
     /** The offset of {@code Depth}. */
     public static final int DEPTH = 192;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_MEMCPY3D_PEER(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -157,7 +159,35 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     @Override
     protected CUDA_MEMCPY3D_PEER create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_MEMCPY3D_PEER(address, container);
+        return share(new CUDA_MEMCPY3D_PEER(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_MEMCPY3D_PEER> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    /** Throws if the library would go past the end of a buffer that a pointer was set from. */
+    void checkRoom() {
+        referents.checkRoom(address() + SRCHOST, switch (srcMemoryType()) {
+            case CU.CU_MEMORYTYPE_HOST -> ((srcZ() + Depth() - 1) * srcHeight() + srcY() + Height() - 1) *
+                    srcPitch() + srcXInBytes() + WidthInBytes();
+            default -> 0;
+        }, "srcHost");
+        referents.checkRoom(address() + DSTHOST, switch (dstMemoryType()) {
+            case CU.CU_MEMORYTYPE_HOST -> ((dstZ() + Depth() - 1) * dstHeight() + dstY() + Height() - 1) *
+                    dstPitch() + dstXInBytes() + WidthInBytes();
+            default -> 0;
+        }, "dstHost");
     }
 
     @Override
@@ -234,6 +264,7 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
     /** Points {@code srcHost} to {@code value}. */
     public CUDA_MEMCPY3D_PEER srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
         nsrcHost(address(), value);
+        referents.keep(address() + SRCHOST, value);
         return this;
     }
 
@@ -378,6 +409,7 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
     /** Points {@code dstHost} to {@code value}. */
     public CUDA_MEMCPY3D_PEER dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
         ndstHost(address(), value);
+        referents.keep(address() + DSTHOST, value);
         return this;
     }
 
@@ -547,6 +579,7 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
     /** Copies all of {@code src}. */
     public CUDA_MEMCPY3D_PEER set(CUDA_MEMCPY3D_PEER src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -948,7 +981,7 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
     /** An array of {@link CUDA_MEMCPY3D_PEER}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_MEMCPY3D_PEER, Buffer> implements NativeResource {
-        private static final CUDA_MEMCPY3D_PEER ELEMENT_FACTORY = new CUDA_MEMCPY3D_PEER(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -967,7 +1000,7 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -977,7 +1010,47 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
 
         @Override
         protected CUDA_MEMCPY3D_PEER getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_MEMCPY3D_PEER(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_MEMCPY3D_PEER value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_MEMCPY3D_PEER value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_MEMCPY3D_PEER value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_MEMCPY3D_PEER value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code srcXInBytes}. */
@@ -1049,6 +1122,7 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
         /** Points {@code srcHost} to {@code value}. */
         public Buffer srcHost(@NativeType("const void *") @Nullable ByteBuffer value) {
             nsrcHost(address(), value);
+            referents.keep(address() + SRCHOST, value);
             return this;
         }
 
@@ -1193,6 +1267,7 @@ public class CUDA_MEMCPY3D_PEER extends Struct<CUDA_MEMCPY3D_PEER> implements Na
         /** Points {@code dstHost} to {@code value}. */
         public Buffer dstHost(@NativeType("void *") @Nullable ByteBuffer value) {
             ndstHost(address(), value);
+            referents.keep(address() + DSTHOST, value);
             return this;
         }
 

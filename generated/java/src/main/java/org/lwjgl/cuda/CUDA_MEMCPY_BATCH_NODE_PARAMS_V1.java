@@ -83,6 +83,8 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
     /** The offset of {@code gCtx}. */
     public static final int GCTX = 56;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -95,7 +97,21 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     @Override
     protected CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(address, container);
+        return share(new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_MEMCPY_BATCH_NODE_PARAMS_V1> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -124,6 +140,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
     /** Points {@code dsts} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 dsts(@NativeType("CUdeviceptr *") @Nullable PointerBuffer value) {
         ndsts(address(), value);
+        referents.keep(address() + DSTS, value);
         return this;
     }
 
@@ -148,6 +165,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
     /** Points {@code srcs} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 srcs(@NativeType("CUdeviceptr *") @Nullable PointerBuffer value) {
         nsrcs(address(), value);
+        referents.keep(address() + SRCS, value);
         return this;
     }
 
@@ -172,6 +190,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
     /** Points {@code sizes} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 sizes(@NativeType("size_t *") @Nullable PointerBuffer value) {
         nsizes(address(), value);
+        referents.keep(address() + SIZES, value);
         return this;
     }
 
@@ -196,6 +215,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
     /** Points {@code attrs} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 attrs(@NativeType("CUmemcpyAttributes *") CUmemcpyAttributes.@Nullable Buffer value) {
         nattrs(address(), value);
+        referents.keep(address() + ATTRS, value);
         return this;
     }
 
@@ -220,6 +240,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
     /** Points {@code attrsIdxs} to {@code value}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 attrsIdxs(@NativeType("size_t *") @Nullable PointerBuffer value) {
         nattrsIdxs(address(), value);
+        referents.keep(address() + ATTRSIDXS, value);
         return this;
     }
 
@@ -295,6 +316,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
     /** Copies all of {@code src}. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 set(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -524,7 +546,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
     /** An array of {@link CUDA_MEMCPY_BATCH_NODE_PARAMS_V1}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_MEMCPY_BATCH_NODE_PARAMS_V1, Buffer> implements NativeResource {
-        private static final CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 ELEMENT_FACTORY = new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -543,7 +565,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -553,7 +575,47 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
 
         @Override
         protected CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code count}. */
@@ -577,6 +639,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
         /** Points {@code dsts} to {@code value}. */
         public Buffer dsts(@NativeType("CUdeviceptr *") @Nullable PointerBuffer value) {
             ndsts(address(), value);
+            referents.keep(address() + DSTS, value);
             return this;
         }
 
@@ -601,6 +664,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
         /** Points {@code srcs} to {@code value}. */
         public Buffer srcs(@NativeType("CUdeviceptr *") @Nullable PointerBuffer value) {
             nsrcs(address(), value);
+            referents.keep(address() + SRCS, value);
             return this;
         }
 
@@ -625,6 +689,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
         /** Points {@code sizes} to {@code value}. */
         public Buffer sizes(@NativeType("size_t *") @Nullable PointerBuffer value) {
             nsizes(address(), value);
+            referents.keep(address() + SIZES, value);
             return this;
         }
 
@@ -649,6 +714,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
         /** Points {@code attrs} to {@code value}. */
         public Buffer attrs(@NativeType("CUmemcpyAttributes *") CUmemcpyAttributes.@Nullable Buffer value) {
             nattrs(address(), value);
+            referents.keep(address() + ATTRS, value);
             return this;
         }
 
@@ -673,6 +739,7 @@ public class CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 extends Struct<CUDA_MEMCPY_BATCH_N
         /** Points {@code attrsIdxs} to {@code value}. */
         public Buffer attrsIdxs(@NativeType("size_t *") @Nullable PointerBuffer value) {
             nattrsIdxs(address(), value);
+            referents.keep(address() + ATTRSIDXS, value);
             return this;
         }
 

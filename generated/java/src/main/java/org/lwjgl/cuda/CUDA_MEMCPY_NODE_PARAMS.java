@@ -62,6 +62,8 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
     /** The offset of {@code copyParams}. */
     public static final int COPYPARAMS = 16;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_MEMCPY_NODE_PARAMS(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -74,7 +76,21 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
 
     @Override
     protected CUDA_MEMCPY_NODE_PARAMS create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_MEMCPY_NODE_PARAMS(address, container);
+        return share(new CUDA_MEMCPY_NODE_PARAMS(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_MEMCPY_NODE_PARAMS> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -118,18 +134,23 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
 
     /** Returns a view of {@code copyParams}. */
     public CUDA_MEMCPY3D copyParams() {
-        return ncopyParams(address());
+        return CUDA_MEMCPY3D.share(container == null
+                ? ncopyParams(address())
+                : new CUDA_MEMCPY3D(StructSupport.part(container, ncopyParams(address()), 200)), referents);
     }
 
     /** Copies {@code value} into {@code copyParams}. */
     public CUDA_MEMCPY_NODE_PARAMS copyParams(CUDA_MEMCPY3D value) {
         ncopyParams(address(), value);
+        referents.copy(value.referents, value.address(), address() + COPYPARAMS, CUDA_MEMCPY3D.SIZEOF);
         return this;
     }
 
     /** Passes {@code copyParams} to {@code consumer}, to be changed in place. */
     public CUDA_MEMCPY_NODE_PARAMS copyParams(Consumer<CUDA_MEMCPY3D> consumer) {
-        consumer.accept(ncopyParams(address()));
+        consumer.accept(CUDA_MEMCPY3D.share(container == null
+                ? ncopyParams(address())
+                : new CUDA_MEMCPY3D(StructSupport.part(container, ncopyParams(address()), 200)), referents));
         return this;
     }
 
@@ -161,6 +182,7 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
     /** Copies all of {@code src}. */
     public CUDA_MEMCPY_NODE_PARAMS set(CUDA_MEMCPY_NODE_PARAMS src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -284,7 +306,7 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
 
     /** An array of {@link CUDA_MEMCPY_NODE_PARAMS}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_MEMCPY_NODE_PARAMS, Buffer> implements NativeResource {
-        private static final CUDA_MEMCPY_NODE_PARAMS ELEMENT_FACTORY = new CUDA_MEMCPY_NODE_PARAMS(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -303,7 +325,7 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -313,7 +335,47 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
 
         @Override
         protected CUDA_MEMCPY_NODE_PARAMS getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_MEMCPY_NODE_PARAMS(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_MEMCPY_NODE_PARAMS value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_MEMCPY_NODE_PARAMS value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_MEMCPY_NODE_PARAMS value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_MEMCPY_NODE_PARAMS value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code flags}. */
@@ -352,18 +414,23 @@ public class CUDA_MEMCPY_NODE_PARAMS extends Struct<CUDA_MEMCPY_NODE_PARAMS> imp
 
         /** Returns a view of {@code copyParams}. */
         public CUDA_MEMCPY3D copyParams() {
-            return ncopyParams(address());
+            return CUDA_MEMCPY3D.share(container == null
+                    ? ncopyParams(address())
+                    : new CUDA_MEMCPY3D(StructSupport.part(container, ncopyParams(address()), 200)), referents);
         }
 
         /** Copies {@code value} into {@code copyParams}. */
         public Buffer copyParams(CUDA_MEMCPY3D value) {
             ncopyParams(address(), value);
+            referents.copy(value.referents, value.address(), address() + COPYPARAMS, CUDA_MEMCPY3D.SIZEOF);
             return this;
         }
 
         /** Passes {@code copyParams} to {@code consumer}, to be changed in place. */
         public Buffer copyParams(Consumer<CUDA_MEMCPY3D> consumer) {
-            consumer.accept(ncopyParams(address()));
+            consumer.accept(CUDA_MEMCPY3D.share(container == null
+                    ? ncopyParams(address())
+                    : new CUDA_MEMCPY3D(StructSupport.part(container, ncopyParams(address()), 200)), referents));
             return this;
         }
     }

@@ -65,6 +65,8 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
     /** The offset of {@code dptr}. */
     public static final int DPTR = 112;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_MEM_ALLOC_NODE_PARAMS(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -77,7 +79,21 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     @Override
     protected CUDA_MEM_ALLOC_NODE_PARAMS create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_MEM_ALLOC_NODE_PARAMS(address, container);
+        return share(new CUDA_MEM_ALLOC_NODE_PARAMS(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_MEM_ALLOC_NODE_PARAMS> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -87,7 +103,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     /** Returns a view of {@code poolProps}. */
     public CUmemPoolProps poolProps() {
-        return npoolProps(address());
+        return container == null
+                ? npoolProps(address())
+                : new CUmemPoolProps(StructSupport.part(container, npoolProps(address()), 88));
     }
 
     /** Copies {@code value} into {@code poolProps}. */
@@ -98,7 +116,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     /** Passes {@code poolProps} to {@code consumer}, to be changed in place. */
     public CUDA_MEM_ALLOC_NODE_PARAMS poolProps(Consumer<CUmemPoolProps> consumer) {
-        consumer.accept(npoolProps(address()));
+        consumer.accept(container == null
+                ? npoolProps(address())
+                : new CUmemPoolProps(StructSupport.part(container, npoolProps(address()), 88)));
         return this;
     }
 
@@ -111,6 +131,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
     /** Points {@code accessDescs} to {@code value}, and sets {@code accessDescCount} to match. */
     public CUDA_MEM_ALLOC_NODE_PARAMS accessDescs(@NativeType("const CUmemAccessDesc *") CUmemAccessDesc.@Nullable Buffer value) {
         naccessDescs(address(), value);
+        referents.keep(address() + ACCESSDESCS, value);
         return this;
     }
 
@@ -194,6 +215,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
     /** Copies all of {@code src}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS set(CUDA_MEM_ALLOC_NODE_PARAMS src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -340,7 +362,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
     /** An array of {@link CUDA_MEM_ALLOC_NODE_PARAMS}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_MEM_ALLOC_NODE_PARAMS, Buffer> implements NativeResource {
-        private static final CUDA_MEM_ALLOC_NODE_PARAMS ELEMENT_FACTORY = new CUDA_MEM_ALLOC_NODE_PARAMS(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -359,7 +381,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -369,12 +391,54 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
         @Override
         protected CUDA_MEM_ALLOC_NODE_PARAMS getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_MEM_ALLOC_NODE_PARAMS(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_MEM_ALLOC_NODE_PARAMS value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_MEM_ALLOC_NODE_PARAMS value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_MEM_ALLOC_NODE_PARAMS value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_MEM_ALLOC_NODE_PARAMS value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns a view of {@code poolProps}. */
         public CUmemPoolProps poolProps() {
-            return npoolProps(address());
+            return container == null
+                    ? npoolProps(address())
+                    : new CUmemPoolProps(StructSupport.part(container, npoolProps(address()), 88));
         }
 
         /** Copies {@code value} into {@code poolProps}. */
@@ -385,7 +449,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
 
         /** Passes {@code poolProps} to {@code consumer}, to be changed in place. */
         public Buffer poolProps(Consumer<CUmemPoolProps> consumer) {
-            consumer.accept(npoolProps(address()));
+            consumer.accept(container == null
+                    ? npoolProps(address())
+                    : new CUmemPoolProps(StructSupport.part(container, npoolProps(address()), 88)));
             return this;
         }
 
@@ -398,6 +464,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS extends Struct<CUDA_MEM_ALLOC_NODE_PARAM
         /** Points {@code accessDescs} to {@code value}, and sets {@code accessDescCount} to match. */
         public Buffer accessDescs(@NativeType("const CUmemAccessDesc *") CUmemAccessDesc.@Nullable Buffer value) {
             naccessDescs(address(), value);
+            referents.keep(address() + ACCESSDESCS, value);
             return this;
         }
 

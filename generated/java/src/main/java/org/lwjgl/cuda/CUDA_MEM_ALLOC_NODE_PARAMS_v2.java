@@ -64,6 +64,8 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
     /** The offset of {@code dptr}. */
     public static final int DPTR = 112;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -76,7 +78,21 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     @Override
     protected CUDA_MEM_ALLOC_NODE_PARAMS_v2 create(long address, @Nullable ByteBuffer container) {
-        return new CUDA_MEM_ALLOC_NODE_PARAMS_v2(address, container);
+        return share(new CUDA_MEM_ALLOC_NODE_PARAMS_v2(address, container), referents);
+    }
+
+    static <T extends @Nullable CUDA_MEM_ALLOC_NODE_PARAMS_v2> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -86,7 +102,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     /** Returns a view of {@code poolProps}. */
     public CUmemPoolProps poolProps() {
-        return npoolProps(address());
+        return container == null
+                ? npoolProps(address())
+                : new CUmemPoolProps(StructSupport.part(container, npoolProps(address()), 88));
     }
 
     /** Copies {@code value} into {@code poolProps}. */
@@ -97,7 +115,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     /** Passes {@code poolProps} to {@code consumer}, to be changed in place. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 poolProps(Consumer<CUmemPoolProps> consumer) {
-        consumer.accept(npoolProps(address()));
+        consumer.accept(container == null
+                ? npoolProps(address())
+                : new CUmemPoolProps(StructSupport.part(container, npoolProps(address()), 88)));
         return this;
     }
 
@@ -110,6 +130,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
     /** Points {@code accessDescs} to {@code value}, and sets {@code accessDescCount} to match. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 accessDescs(@NativeType("const CUmemAccessDesc *") CUmemAccessDesc.@Nullable Buffer value) {
         naccessDescs(address(), value);
+        referents.keep(address() + ACCESSDESCS, value);
         return this;
     }
 
@@ -179,6 +200,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
     /** Copies all of {@code src}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 set(CUDA_MEM_ALLOC_NODE_PARAMS_v2 src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -325,7 +347,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
     /** An array of {@link CUDA_MEM_ALLOC_NODE_PARAMS_v2}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUDA_MEM_ALLOC_NODE_PARAMS_v2, Buffer> implements NativeResource {
-        private static final CUDA_MEM_ALLOC_NODE_PARAMS_v2 ELEMENT_FACTORY = new CUDA_MEM_ALLOC_NODE_PARAMS_v2(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -344,7 +366,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -354,12 +376,54 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
         @Override
         protected CUDA_MEM_ALLOC_NODE_PARAMS_v2 getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUDA_MEM_ALLOC_NODE_PARAMS_v2(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUDA_MEM_ALLOC_NODE_PARAMS_v2 value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUDA_MEM_ALLOC_NODE_PARAMS_v2 value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUDA_MEM_ALLOC_NODE_PARAMS_v2 value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUDA_MEM_ALLOC_NODE_PARAMS_v2 value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns a view of {@code poolProps}. */
         public CUmemPoolProps poolProps() {
-            return npoolProps(address());
+            return container == null
+                    ? npoolProps(address())
+                    : new CUmemPoolProps(StructSupport.part(container, npoolProps(address()), 88));
         }
 
         /** Copies {@code value} into {@code poolProps}. */
@@ -370,7 +434,9 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
 
         /** Passes {@code poolProps} to {@code consumer}, to be changed in place. */
         public Buffer poolProps(Consumer<CUmemPoolProps> consumer) {
-            consumer.accept(npoolProps(address()));
+            consumer.accept(container == null
+                    ? npoolProps(address())
+                    : new CUmemPoolProps(StructSupport.part(container, npoolProps(address()), 88)));
             return this;
         }
 
@@ -383,6 +449,7 @@ public class CUDA_MEM_ALLOC_NODE_PARAMS_v2 extends Struct<CUDA_MEM_ALLOC_NODE_PA
         /** Points {@code accessDescs} to {@code value}, and sets {@code accessDescCount} to match. */
         public Buffer accessDescs(@NativeType("const CUmemAccessDesc *") CUmemAccessDesc.@Nullable Buffer value) {
             naccessDescs(address(), value);
+            referents.keep(address() + ACCESSDESCS, value);
             return this;
         }
 

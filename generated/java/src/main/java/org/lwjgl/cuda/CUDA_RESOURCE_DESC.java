@@ -316,7 +316,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
     /** Returns a view of {@code res.reserved.reserved}. */
     @NativeType("int[32]")
     public IntBuffer res_reserved_reserved() {
-        return nres_reserved_reserved(address());
+        return container == null
+                ? nres_reserved_reserved(address())
+                : StructSupport.part(container, nres_reserved_reserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 32 elements to the start of {@code res.reserved.reserved}. */
@@ -833,7 +835,9 @@ public class CUDA_RESOURCE_DESC extends Struct<CUDA_RESOURCE_DESC> implements Na
         /** Returns a view of {@code res.reserved.reserved}. */
         @NativeType("int[32]")
         public IntBuffer res_reserved_reserved() {
-            return nres_reserved_reserved(address());
+            return container == null
+                    ? nres_reserved_reserved(address())
+                    : StructSupport.part(container, nres_reserved_reserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 32 elements to the start of {@code res.reserved.reserved}. */

@@ -113,7 +113,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     /** Returns a view of {@code addressMode}. */
     @NativeType("CUaddress_mode[3]")
     public IntBuffer addressMode() {
-        return naddressMode(address());
+        return container == null
+                ? naddressMode(address())
+                : StructSupport.part(container, naddressMode(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 3 elements to the start of {@code addressMode}. */
@@ -218,7 +220,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     /** Returns a view of {@code borderColor}. */
     @NativeType("float[4]")
     public FloatBuffer borderColor() {
-        return nborderColor(address());
+        return container == null
+                ? nborderColor(address())
+                : StructSupport.part(container, nborderColor(address()), 4).asFloatBuffer();
     }
 
     /** Copies at most 4 elements to the start of {@code borderColor}. */
@@ -241,7 +245,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
     /** Returns a view of {@code reserved}. */
     @NativeType("int[12]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 12 elements to the start of {@code reserved}. */
@@ -609,7 +615,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         /** Returns a view of {@code addressMode}. */
         @NativeType("CUaddress_mode[3]")
         public IntBuffer addressMode() {
-            return naddressMode(address());
+            return container == null
+                    ? naddressMode(address())
+                    : StructSupport.part(container, naddressMode(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 3 elements to the start of {@code addressMode}. */
@@ -714,7 +722,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         /** Returns a view of {@code borderColor}. */
         @NativeType("float[4]")
         public FloatBuffer borderColor() {
-            return nborderColor(address());
+            return container == null
+                    ? nborderColor(address())
+                    : StructSupport.part(container, nborderColor(address()), 4).asFloatBuffer();
         }
 
         /** Copies at most 4 elements to the start of {@code borderColor}. */
@@ -737,7 +747,9 @@ public class CUDA_TEXTURE_DESC extends Struct<CUDA_TEXTURE_DESC> implements Nati
         /** Returns a view of {@code reserved}. */
         @NativeType("int[12]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 12 elements to the start of {@code reserved}. */

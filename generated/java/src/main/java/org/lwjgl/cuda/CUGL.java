@@ -7,6 +7,7 @@ import static org.lwjgl.cuda.CudaGlue.GLUE;
 import static org.lwjgl.system.Checks.CHECKS;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 
+import cubind.internal.CoreLibrary;
 import cubind.internal.Libraries;
 import cubind.internal.LoadedLibrary;
 import java.nio.IntBuffer;
@@ -43,6 +44,10 @@ public class CUGL {
 
     /** Of type {@code CUGLmap_flags}; since CUDA 11.7 or earlier. */
     public static final int CU_GL_MAP_RESOURCE_FLAGS_WRITE_DISCARD = 2;
+
+    static {
+        CoreLibrary.load();
+    }
 
     /** The address of each function in the library, or {@code NULL} if it is missing. */
     public static final class Functions {

@@ -71,7 +71,9 @@ public class CUIPCMemHandle extends Struct<CUIPCMemHandle> implements NativeReso
     /** Returns a view of {@code reserved}. */
     @NativeType("char[64]")
     public ByteBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 1);
     }
 
     /** Copies at most 64 elements to the start of {@code reserved}. */
@@ -281,7 +283,9 @@ public class CUIPCMemHandle extends Struct<CUIPCMemHandle> implements NativeReso
         /** Returns a view of {@code reserved}. */
         @NativeType("char[64]")
         public ByteBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 1);
         }
 
         /** Copies at most 64 elements to the start of {@code reserved}. */

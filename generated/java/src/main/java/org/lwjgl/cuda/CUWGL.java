@@ -7,6 +7,7 @@ import static org.lwjgl.cuda.CudaGlue.GLUE;
 import static org.lwjgl.system.Checks.CHECKS;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 
+import cubind.internal.CoreLibrary;
 import cubind.internal.Libraries;
 import cubind.internal.LoadedLibrary;
 import java.nio.IntBuffer;
@@ -20,6 +21,10 @@ import org.lwjgl.system.NativeType;
  * library or symbol is missing returns an error code, and {@link CUDA#whyMissing} says why.
  */
 public class CUWGL {
+
+    static {
+        CoreLibrary.load();
+    }
 
     /** The address of each function in the library, or {@code NULL} if it is missing. */
     public static final class Functions {

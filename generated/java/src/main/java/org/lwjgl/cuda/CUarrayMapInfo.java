@@ -437,7 +437,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned int[2]")
     public IntBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 2 elements to the start of {@code reserved}. */
@@ -1061,7 +1063,9 @@ public class CUarrayMapInfo extends Struct<CUarrayMapInfo> implements NativeReso
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned int[2]")
         public IntBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 2 elements to the start of {@code reserved}. */

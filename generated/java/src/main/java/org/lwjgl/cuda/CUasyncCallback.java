@@ -61,6 +61,8 @@ public abstract class CUasyncCallback extends Callback implements CUasyncCallbac
     }
 
     static final class Guard extends UpcallGuard<CUasyncCallbackI> implements CUasyncCallbackI {
+        static final Lender<CUasyncCallbackI> LENDER = new Lender<>(() -> new Guard(null));
+
         Guard(@Nullable CUasyncCallbackI target) {
             super(target);
         }
@@ -71,6 +73,8 @@ public abstract class CUasyncCallback extends Callback implements CUasyncCallbac
                 target().invoke(info, userData, callback);
             } catch (Throwable thrown) {
                 report(thrown);
+            } finally {
+                called();
             }
         }
     }

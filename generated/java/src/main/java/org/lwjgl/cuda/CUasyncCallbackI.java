@@ -16,8 +16,8 @@ import org.lwjgl.system.libffi.FFICIF;
  * <p>It may run on one of the library's own threads. Whatever it throws goes to that thread's
  * {@link Thread.UncaughtExceptionHandler}, and never into the library.
  *
- * <p>Each time a lambda is passed to native code, it gets a native function that is never freed. To
- * pass one often, make a {@link CUasyncCallback} of it, and free that when it can no longer be called.
+ * <p>A lambda that is passed to a function is let go once the library can no longer call it. For a
+ * member of a struct, make a {@link CUasyncCallback}, and free that when it can no longer be called.
  *
  * @see <a href="https://docs.nvidia.com/cuda/cuda-driver-api/group__CUDA__TYPES.html">NVIDIA's documentation</a>
  * @since CUDA 12.4
@@ -34,7 +34,7 @@ public interface CUasyncCallbackI extends PortableCallback {
             @NativeType("CUasyncNotificationInfo *") long info, @NativeType("void *") long userData,
             @NativeType("CUasyncCallbackHandle") long callback);
 
-    /** Makes a new native function that calls this one, and returns its address. */
+    /** Makes a new native function that calls this one, and returns its address, for {@code Callback.free}. */
     @Override
     default long address() {
         return new CUasyncCallback.Guard(this).register();

@@ -50,6 +50,8 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
     /** The offset of {@code customStorageInfo_out}. */
     public static final int CUSTOMSTORAGEINFO_OUT = 0;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUcheckpointCheckpointArgs(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -62,7 +64,21 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
 
     @Override
     protected CUcheckpointCheckpointArgs create(long address, @Nullable ByteBuffer container) {
-        return new CUcheckpointCheckpointArgs(address, container);
+        return share(new CUcheckpointCheckpointArgs(address, container), referents);
+    }
+
+    static <T extends @Nullable CUcheckpointCheckpointArgs> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -79,6 +95,7 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
     /** Points {@code customStorageInfo_out} to {@code value}. Since CUDA 13.4. */
     public CUcheckpointCheckpointArgs customStorageInfo_out(@NativeType("CUcheckpointCustomStorageInfo **") @Nullable PointerBuffer value) {
         ncustomStorageInfo_out(address(), value);
+        referents.keep(address() + CUSTOMSTORAGEINFO_OUT, value);
         return this;
     }
 
@@ -97,6 +114,7 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
     /** Copies all of {@code src}. */
     public CUcheckpointCheckpointArgs set(CUcheckpointCheckpointArgs src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -201,7 +219,7 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
 
     /** An array of {@link CUcheckpointCheckpointArgs}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUcheckpointCheckpointArgs, Buffer> implements NativeResource {
-        private static final CUcheckpointCheckpointArgs ELEMENT_FACTORY = new CUcheckpointCheckpointArgs(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -220,7 +238,7 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -230,7 +248,47 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
 
         @Override
         protected CUcheckpointCheckpointArgs getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUcheckpointCheckpointArgs(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUcheckpointCheckpointArgs value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUcheckpointCheckpointArgs value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUcheckpointCheckpointArgs value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUcheckpointCheckpointArgs value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns a view of what {@code customStorageInfo_out} points to. */
@@ -242,6 +300,7 @@ public class CUcheckpointCheckpointArgs extends Struct<CUcheckpointCheckpointArg
         /** Points {@code customStorageInfo_out} to {@code value}. */
         public Buffer customStorageInfo_out(@NativeType("CUcheckpointCustomStorageInfo **") @Nullable PointerBuffer value) {
             ncustomStorageInfo_out(address(), value);
+            referents.keep(address() + CUSTOMSTORAGEINFO_OUT, value);
             return this;
         }
 

@@ -57,6 +57,8 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
     /** The offset of {@code deviceCount}. */
     public static final int DEVICECOUNT = 16;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUcheckpointCustomStorageInfo(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -69,7 +71,21 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
     @Override
     protected CUcheckpointCustomStorageInfo create(long address, @Nullable ByteBuffer container) {
-        return new CUcheckpointCustomStorageInfo(address, container);
+        return share(new CUcheckpointCustomStorageInfo(address, container), referents);
+    }
+
+    static <T extends @Nullable CUcheckpointCustomStorageInfo> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -98,6 +114,7 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
     /** Points {@code perDeviceData} to {@code value}. */
     public CUcheckpointCustomStorageInfo perDeviceData(@NativeType("CUcheckpointCustomStoragePerDeviceData *") CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer value) {
         nperDeviceData(address(), value);
+        referents.keep(address() + PERDEVICEDATA, value);
         return this;
     }
 
@@ -139,6 +156,7 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
     /** Copies all of {@code src}. */
     public CUcheckpointCustomStorageInfo set(CUcheckpointCustomStorageInfo src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -262,7 +280,7 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
     /** An array of {@link CUcheckpointCustomStorageInfo}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUcheckpointCustomStorageInfo, Buffer> implements NativeResource {
-        private static final CUcheckpointCustomStorageInfo ELEMENT_FACTORY = new CUcheckpointCustomStorageInfo(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -281,7 +299,7 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -291,7 +309,47 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
 
         @Override
         protected CUcheckpointCustomStorageInfo getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUcheckpointCustomStorageInfo(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUcheckpointCustomStorageInfo value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUcheckpointCustomStorageInfo value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUcheckpointCustomStorageInfo value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUcheckpointCustomStorageInfo value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code handle}. */
@@ -315,6 +373,7 @@ public class CUcheckpointCustomStorageInfo extends Struct<CUcheckpointCustomStor
         /** Points {@code perDeviceData} to {@code value}. */
         public Buffer perDeviceData(@NativeType("CUcheckpointCustomStoragePerDeviceData *") CUcheckpointCustomStoragePerDeviceData.@Nullable Buffer value) {
             nperDeviceData(address(), value);
+            referents.keep(address() + PERDEVICEDATA, value);
             return this;
         }
 

@@ -70,7 +70,9 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
 
     /** Returns a view of {@code oldUuid}. */
     public CUuuid oldUuid() {
-        return noldUuid(address());
+        return container == null
+                ? noldUuid(address())
+                : new CUuuid(StructSupport.part(container, noldUuid(address()), 16));
     }
 
     /** Copies {@code value} into {@code oldUuid}. */
@@ -81,13 +83,17 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
 
     /** Passes {@code oldUuid} to {@code consumer}, to be changed in place. */
     public CUcheckpointGpuPair oldUuid(Consumer<CUuuid> consumer) {
-        consumer.accept(noldUuid(address()));
+        consumer.accept(container == null
+                ? noldUuid(address())
+                : new CUuuid(StructSupport.part(container, noldUuid(address()), 16)));
         return this;
     }
 
     /** Returns a view of {@code newUuid}. */
     public CUuuid newUuid() {
-        return nnewUuid(address());
+        return container == null
+                ? nnewUuid(address())
+                : new CUuuid(StructSupport.part(container, nnewUuid(address()), 16));
     }
 
     /** Copies {@code value} into {@code newUuid}. */
@@ -98,7 +104,9 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
 
     /** Passes {@code newUuid} to {@code consumer}, to be changed in place. */
     public CUcheckpointGpuPair newUuid(Consumer<CUuuid> consumer) {
-        consumer.accept(nnewUuid(address()));
+        consumer.accept(container == null
+                ? nnewUuid(address())
+                : new CUuuid(StructSupport.part(container, nnewUuid(address()), 16)));
         return this;
     }
 
@@ -251,7 +259,9 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
 
         /** Returns a view of {@code oldUuid}. */
         public CUuuid oldUuid() {
-            return noldUuid(address());
+            return container == null
+                    ? noldUuid(address())
+                    : new CUuuid(StructSupport.part(container, noldUuid(address()), 16));
         }
 
         /** Copies {@code value} into {@code oldUuid}. */
@@ -262,13 +272,17 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
 
         /** Passes {@code oldUuid} to {@code consumer}, to be changed in place. */
         public Buffer oldUuid(Consumer<CUuuid> consumer) {
-            consumer.accept(noldUuid(address()));
+            consumer.accept(container == null
+                    ? noldUuid(address())
+                    : new CUuuid(StructSupport.part(container, noldUuid(address()), 16)));
             return this;
         }
 
         /** Returns a view of {@code newUuid}. */
         public CUuuid newUuid() {
-            return nnewUuid(address());
+            return container == null
+                    ? nnewUuid(address())
+                    : new CUuuid(StructSupport.part(container, nnewUuid(address()), 16));
         }
 
         /** Copies {@code value} into {@code newUuid}. */
@@ -279,7 +293,9 @@ public class CUcheckpointGpuPair extends Struct<CUcheckpointGpuPair> implements 
 
         /** Passes {@code newUuid} to {@code consumer}, to be changed in place. */
         public Buffer newUuid(Consumer<CUuuid> consumer) {
-            consumer.accept(nnewUuid(address()));
+            consumer.accept(container == null
+                    ? nnewUuid(address())
+                    : new CUuuid(StructSupport.part(container, nnewUuid(address()), 16)));
             return this;
         }
     }

@@ -62,6 +62,8 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
     /** The offset of {@code customStorageInfo_out}. */
     public static final int CUSTOMSTORAGEINFO_OUT = 16;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUcheckpointRestoreArgs(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -74,7 +76,21 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
     @Override
     protected CUcheckpointRestoreArgs create(long address, @Nullable ByteBuffer container) {
-        return new CUcheckpointRestoreArgs(address, container);
+        return share(new CUcheckpointRestoreArgs(address, container), referents);
+    }
+
+    static <T extends @Nullable CUcheckpointRestoreArgs> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -91,6 +107,7 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
     /** Points {@code gpuPairs} to {@code value}, and sets {@code gpuPairsCount} to match. Since CUDA 13.0. */
     public CUcheckpointRestoreArgs gpuPairs(@NativeType("CUcheckpointGpuPair *") CUcheckpointGpuPair.@Nullable Buffer value) {
         ngpuPairs(address(), value);
+        referents.keep(address() + GPUPAIRS, value);
         return this;
     }
 
@@ -127,6 +144,7 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
     /** Points {@code customStorageInfo_out} to {@code value}. Since CUDA 13.4. */
     public CUcheckpointRestoreArgs customStorageInfo_out(@NativeType("CUcheckpointCustomStorageInfo **") @Nullable PointerBuffer value) {
         ncustomStorageInfo_out(address(), value);
+        referents.keep(address() + CUSTOMSTORAGEINFO_OUT, value);
         return this;
     }
 
@@ -168,6 +186,7 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
     /** Copies all of {@code src}. */
     public CUcheckpointRestoreArgs set(CUcheckpointRestoreArgs src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -305,7 +324,7 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
     /** An array of {@link CUcheckpointRestoreArgs}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUcheckpointRestoreArgs, Buffer> implements NativeResource {
-        private static final CUcheckpointRestoreArgs ELEMENT_FACTORY = new CUcheckpointRestoreArgs(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -324,7 +343,7 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -334,7 +353,47 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
 
         @Override
         protected CUcheckpointRestoreArgs getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUcheckpointRestoreArgs(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUcheckpointRestoreArgs value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUcheckpointRestoreArgs value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUcheckpointRestoreArgs value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUcheckpointRestoreArgs value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns a view of what {@code gpuPairs} points to, sized by {@code gpuPairsCount}. */
@@ -346,6 +405,7 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
         /** Points {@code gpuPairs} to {@code value}, and sets {@code gpuPairsCount} to match. */
         public Buffer gpuPairs(@NativeType("CUcheckpointGpuPair *") CUcheckpointGpuPair.@Nullable Buffer value) {
             ngpuPairs(address(), value);
+            referents.keep(address() + GPUPAIRS, value);
             return this;
         }
 
@@ -382,6 +442,7 @@ public class CUcheckpointRestoreArgs extends Struct<CUcheckpointRestoreArgs> imp
         /** Points {@code customStorageInfo_out} to {@code value}. */
         public Buffer customStorageInfo_out(@NativeType("CUcheckpointCustomStorageInfo **") @Nullable PointerBuffer value) {
             ncustomStorageInfo_out(address(), value);
+            referents.keep(address() + CUSTOMSTORAGEINFO_OUT, value);
             return this;
         }
 

@@ -61,6 +61,8 @@ public abstract class CUcoredumpStatusCallback extends Callback implements CUcor
     }
 
     static final class Guard extends UpcallGuard<CUcoredumpStatusCallbackI> implements CUcoredumpStatusCallbackI {
+        static final Lender<CUcoredumpStatusCallbackI> LENDER = new Lender<>(() -> new Guard(null));
+
         Guard(@Nullable CUcoredumpStatusCallbackI target) {
             super(target);
         }
@@ -71,6 +73,8 @@ public abstract class CUcoredumpStatusCallback extends Callback implements CUcor
                 target().invoke(userData, pid, dev);
             } catch (Throwable thrown) {
                 report(thrown);
+            } finally {
+                called();
             }
         }
     }

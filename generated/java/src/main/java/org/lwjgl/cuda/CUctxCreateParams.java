@@ -57,6 +57,8 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
     /** The offset of {@code cigParams}. */
     public static final int CIGPARAMS = 16;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUctxCreateParams(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -69,7 +71,21 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
     @Override
     protected CUctxCreateParams create(long address, @Nullable ByteBuffer container) {
-        return new CUctxCreateParams(address, container);
+        return share(new CUctxCreateParams(address, container), referents);
+    }
+
+    static <T extends @Nullable CUctxCreateParams> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -86,6 +102,7 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
     /** Points {@code execAffinityParams} to {@code value}, and sets {@code numExecAffinityParams} to match. */
     public CUctxCreateParams execAffinityParams(@NativeType("CUexecAffinityParam *") CUexecAffinityParam.@Nullable Buffer value) {
         nexecAffinityParams(address(), value);
+        referents.keep(address() + EXECAFFINITYPARAMS, value);
         return this;
     }
 
@@ -121,6 +138,7 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
     /** Points {@code cigParams} to {@code value}. */
     public CUctxCreateParams cigParams(@NativeType("CUctxCigParam *") @Nullable CUctxCigParam value) {
         ncigParams(address(), value);
+        referents.keep(address() + CIGPARAMS, value);
         return this;
     }
 
@@ -150,6 +168,7 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
     /** Copies all of {@code src}. */
     public CUctxCreateParams set(CUctxCreateParams src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -286,7 +305,7 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
     /** An array of {@link CUctxCreateParams}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUctxCreateParams, Buffer> implements NativeResource {
-        private static final CUctxCreateParams ELEMENT_FACTORY = new CUctxCreateParams(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -305,7 +324,7 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -315,7 +334,47 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
 
         @Override
         protected CUctxCreateParams getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUctxCreateParams(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUctxCreateParams value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUctxCreateParams value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUctxCreateParams value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUctxCreateParams value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns a view of what {@code execAffinityParams} points to, sized by {@code numExecAffinityParams}. */
@@ -327,6 +386,7 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
         /** Points {@code execAffinityParams} to {@code value}, and sets {@code numExecAffinityParams} to match. */
         public Buffer execAffinityParams(@NativeType("CUexecAffinityParam *") CUexecAffinityParam.@Nullable Buffer value) {
             nexecAffinityParams(address(), value);
+            referents.keep(address() + EXECAFFINITYPARAMS, value);
             return this;
         }
 
@@ -362,6 +422,7 @@ public class CUctxCreateParams extends Struct<CUctxCreateParams> implements Nati
         /** Points {@code cigParams} to {@code value}. */
         public Buffer cigParams(@NativeType("CUctxCigParam *") @Nullable CUctxCigParam value) {
             ncigParams(address(), value);
+            referents.keep(address() + CIGPARAMS, value);
             return this;
         }
 

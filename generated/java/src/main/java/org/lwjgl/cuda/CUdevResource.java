@@ -95,6 +95,8 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     /** The offset of {@code nextResource}. */
     public static final int NEXTRESOURCE = 136;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUdevResource(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -107,7 +109,21 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     @Override
     protected CUdevResource create(long address, @Nullable ByteBuffer container) {
-        return new CUdevResource(address, container);
+        return share(new CUdevResource(address, container), referents);
+    }
+
+    static <T extends @Nullable CUdevResource> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -130,7 +146,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     /** Returns a view of {@code _internal_padding}. */
     @NativeType("unsigned char[92]")
     public ByteBuffer _internal_padding() {
-        return n_internal_padding(address());
+        return container == null
+                ? n_internal_padding(address())
+                : StructSupport.part(container, n_internal_padding(address()), 1);
     }
 
     /** Copies at most 92 elements to the start of {@code _internal_padding}. */
@@ -153,7 +171,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns a view of {@code sm}. */
     public CUdevSmResource sm() {
-        return nsm(address());
+        return container == null
+                ? nsm(address())
+                : new CUdevSmResource(StructSupport.part(container, nsm(address()), 20));
     }
 
     /** Copies {@code value} into {@code sm}. */
@@ -164,13 +184,17 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Passes {@code sm} to {@code consumer}, to be changed in place. */
     public CUdevResource sm(Consumer<CUdevSmResource> consumer) {
-        consumer.accept(nsm(address()));
+        consumer.accept(container == null
+                ? nsm(address())
+                : new CUdevSmResource(StructSupport.part(container, nsm(address()), 20)));
         return this;
     }
 
     /** Returns a view of {@code wqConfig}. Since CUDA 13.1. */
     public CUdevWorkqueueConfigResource wqConfig() {
-        return nwqConfig(address());
+        return container == null
+                ? nwqConfig(address())
+                : new CUdevWorkqueueConfigResource(StructSupport.part(container, nwqConfig(address()), 12));
     }
 
     /** Copies {@code value} into {@code wqConfig}. Since CUDA 13.1. */
@@ -181,13 +205,17 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Passes {@code wqConfig} to {@code consumer}, to be changed in place. Since CUDA 13.1. */
     public CUdevResource wqConfig(Consumer<CUdevWorkqueueConfigResource> consumer) {
-        consumer.accept(nwqConfig(address()));
+        consumer.accept(container == null
+                ? nwqConfig(address())
+                : new CUdevWorkqueueConfigResource(StructSupport.part(container, nwqConfig(address()), 12)));
         return this;
     }
 
     /** Returns a view of {@code wq}. Since CUDA 13.1. */
     public CUdevWorkqueueResource wq() {
-        return nwq(address());
+        return container == null
+                ? nwq(address())
+                : new CUdevWorkqueueResource(StructSupport.part(container, nwq(address()), 40));
     }
 
     /** Copies {@code value} into {@code wq}. Since CUDA 13.1. */
@@ -198,14 +226,18 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Passes {@code wq} to {@code consumer}, to be changed in place. Since CUDA 13.1. */
     public CUdevResource wq(Consumer<CUdevWorkqueueResource> consumer) {
-        consumer.accept(nwq(address()));
+        consumer.accept(container == null
+                ? nwq(address())
+                : new CUdevWorkqueueResource(StructSupport.part(container, nwq(address()), 40)));
         return this;
     }
 
     /** Returns a view of {@code _oversize}. */
     @NativeType("unsigned char[40]")
     public ByteBuffer _oversize() {
-        return n_oversize(address());
+        return container == null
+                ? n_oversize(address())
+                : StructSupport.part(container, n_oversize(address()), 1);
     }
 
     /** Copies at most 40 elements to the start of {@code _oversize}. */
@@ -228,7 +260,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Returns a view of {@code sm}. */
     public CUdevSmResource resource_sm() {
-        return nresource_sm(address());
+        return container == null
+                ? nresource_sm(address())
+                : new CUdevSmResource(StructSupport.part(container, nresource_sm(address()), 20));
     }
 
     /** Copies {@code value} into {@code sm}. */
@@ -239,13 +273,17 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Passes {@code sm} to {@code consumer}, to be changed in place. */
     public CUdevResource resource_sm(Consumer<CUdevSmResource> consumer) {
-        consumer.accept(nresource_sm(address()));
+        consumer.accept(container == null
+                ? nresource_sm(address())
+                : new CUdevSmResource(StructSupport.part(container, nresource_sm(address()), 20)));
         return this;
     }
 
     /** Returns a view of {@code wqConfig}. Since CUDA 13.1. */
     public CUdevWorkqueueConfigResource resource_wqConfig() {
-        return nresource_wqConfig(address());
+        return container == null
+                ? nresource_wqConfig(address())
+                : new CUdevWorkqueueConfigResource(StructSupport.part(container, nresource_wqConfig(address()), 12));
     }
 
     /** Copies {@code value} into {@code wqConfig}. Since CUDA 13.1. */
@@ -256,13 +294,17 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Passes {@code wqConfig} to {@code consumer}, to be changed in place. Since CUDA 13.1. */
     public CUdevResource resource_wqConfig(Consumer<CUdevWorkqueueConfigResource> consumer) {
-        consumer.accept(nresource_wqConfig(address()));
+        consumer.accept(container == null
+                ? nresource_wqConfig(address())
+                : new CUdevWorkqueueConfigResource(StructSupport.part(container, nresource_wqConfig(address()), 12)));
         return this;
     }
 
     /** Returns a view of {@code wq}. Since CUDA 13.1. */
     public CUdevWorkqueueResource resource_wq() {
-        return nresource_wq(address());
+        return container == null
+                ? nresource_wq(address())
+                : new CUdevWorkqueueResource(StructSupport.part(container, nresource_wq(address()), 40));
     }
 
     /** Copies {@code value} into {@code wq}. Since CUDA 13.1. */
@@ -273,14 +315,18 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** Passes {@code wq} to {@code consumer}, to be changed in place. Since CUDA 13.1. */
     public CUdevResource resource_wq(Consumer<CUdevWorkqueueResource> consumer) {
-        consumer.accept(nresource_wq(address()));
+        consumer.accept(container == null
+                ? nresource_wq(address())
+                : new CUdevWorkqueueResource(StructSupport.part(container, nresource_wq(address()), 40)));
         return this;
     }
 
     /** Returns a view of {@code _oversize}. */
     @NativeType("unsigned char[48]")
     public ByteBuffer resource__oversize() {
-        return nresource__oversize(address());
+        return container == null
+                ? nresource__oversize(address())
+                : StructSupport.part(container, nresource__oversize(address()), 1);
     }
 
     /** Copies at most 48 elements to the start of {@code _oversize}. */
@@ -304,12 +350,13 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     /** Returns what {@code nextResource} points to. Since CUDA 13.1. */
     @NativeType("CUdevResource_st *")
     public @Nullable CUdevResource nextResource() {
-        return nnextResource(address());
+        return CUdevResource.share(nnextResource(address()), referents);
     }
 
     /** Points {@code nextResource} to {@code value}. Since CUDA 13.1. */
     public CUdevResource nextResource(@NativeType("CUdevResource_st *") @Nullable CUdevResource value) {
         nnextResource(address(), value);
+        referents.keep(address() + NEXTRESOURCE, value);
         return this;
     }
 
@@ -328,6 +375,7 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
     /** Copies all of {@code src}. */
     public CUdevResource set(CUdevResource src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -561,7 +609,7 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
     /** An array of {@link CUdevResource}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUdevResource, Buffer> implements NativeResource {
-        private static final CUdevResource ELEMENT_FACTORY = new CUdevResource(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -580,7 +628,7 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -590,7 +638,47 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         @Override
         protected CUdevResource getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUdevResource(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUdevResource value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUdevResource value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUdevResource value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUdevResource value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code type}. */
@@ -608,7 +696,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         /** Returns a view of {@code _internal_padding}. */
         @NativeType("unsigned char[92]")
         public ByteBuffer _internal_padding() {
-            return n_internal_padding(address());
+            return container == null
+                    ? n_internal_padding(address())
+                    : StructSupport.part(container, n_internal_padding(address()), 1);
         }
 
         /** Copies at most 92 elements to the start of {@code _internal_padding}. */
@@ -631,7 +721,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns a view of {@code sm}. */
         public CUdevSmResource sm() {
-            return nsm(address());
+            return container == null
+                    ? nsm(address())
+                    : new CUdevSmResource(StructSupport.part(container, nsm(address()), 20));
         }
 
         /** Copies {@code value} into {@code sm}. */
@@ -642,13 +734,17 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Passes {@code sm} to {@code consumer}, to be changed in place. */
         public Buffer sm(Consumer<CUdevSmResource> consumer) {
-            consumer.accept(nsm(address()));
+            consumer.accept(container == null
+                    ? nsm(address())
+                    : new CUdevSmResource(StructSupport.part(container, nsm(address()), 20)));
             return this;
         }
 
         /** Returns a view of {@code wqConfig}. */
         public CUdevWorkqueueConfigResource wqConfig() {
-            return nwqConfig(address());
+            return container == null
+                    ? nwqConfig(address())
+                    : new CUdevWorkqueueConfigResource(StructSupport.part(container, nwqConfig(address()), 12));
         }
 
         /** Copies {@code value} into {@code wqConfig}. */
@@ -659,13 +755,17 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Passes {@code wqConfig} to {@code consumer}, to be changed in place. */
         public Buffer wqConfig(Consumer<CUdevWorkqueueConfigResource> consumer) {
-            consumer.accept(nwqConfig(address()));
+            consumer.accept(container == null
+                    ? nwqConfig(address())
+                    : new CUdevWorkqueueConfigResource(StructSupport.part(container, nwqConfig(address()), 12)));
             return this;
         }
 
         /** Returns a view of {@code wq}. */
         public CUdevWorkqueueResource wq() {
-            return nwq(address());
+            return container == null
+                    ? nwq(address())
+                    : new CUdevWorkqueueResource(StructSupport.part(container, nwq(address()), 40));
         }
 
         /** Copies {@code value} into {@code wq}. */
@@ -676,14 +776,18 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Passes {@code wq} to {@code consumer}, to be changed in place. */
         public Buffer wq(Consumer<CUdevWorkqueueResource> consumer) {
-            consumer.accept(nwq(address()));
+            consumer.accept(container == null
+                    ? nwq(address())
+                    : new CUdevWorkqueueResource(StructSupport.part(container, nwq(address()), 40)));
             return this;
         }
 
         /** Returns a view of {@code _oversize}. */
         @NativeType("unsigned char[40]")
         public ByteBuffer _oversize() {
-            return n_oversize(address());
+            return container == null
+                    ? n_oversize(address())
+                    : StructSupport.part(container, n_oversize(address()), 1);
         }
 
         /** Copies at most 40 elements to the start of {@code _oversize}. */
@@ -706,7 +810,9 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Returns a view of {@code sm}. */
         public CUdevSmResource resource_sm() {
-            return nresource_sm(address());
+            return container == null
+                    ? nresource_sm(address())
+                    : new CUdevSmResource(StructSupport.part(container, nresource_sm(address()), 20));
         }
 
         /** Copies {@code value} into {@code sm}. */
@@ -717,13 +823,17 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Passes {@code sm} to {@code consumer}, to be changed in place. */
         public Buffer resource_sm(Consumer<CUdevSmResource> consumer) {
-            consumer.accept(nresource_sm(address()));
+            consumer.accept(container == null
+                    ? nresource_sm(address())
+                    : new CUdevSmResource(StructSupport.part(container, nresource_sm(address()), 20)));
             return this;
         }
 
         /** Returns a view of {@code wqConfig}. */
         public CUdevWorkqueueConfigResource resource_wqConfig() {
-            return nresource_wqConfig(address());
+            return container == null
+                    ? nresource_wqConfig(address())
+                    : new CUdevWorkqueueConfigResource(StructSupport.part(container, nresource_wqConfig(address()), 12));
         }
 
         /** Copies {@code value} into {@code wqConfig}. */
@@ -734,13 +844,17 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Passes {@code wqConfig} to {@code consumer}, to be changed in place. */
         public Buffer resource_wqConfig(Consumer<CUdevWorkqueueConfigResource> consumer) {
-            consumer.accept(nresource_wqConfig(address()));
+            consumer.accept(container == null
+                    ? nresource_wqConfig(address())
+                    : new CUdevWorkqueueConfigResource(StructSupport.part(container, nresource_wqConfig(address()), 12)));
             return this;
         }
 
         /** Returns a view of {@code wq}. */
         public CUdevWorkqueueResource resource_wq() {
-            return nresource_wq(address());
+            return container == null
+                    ? nresource_wq(address())
+                    : new CUdevWorkqueueResource(StructSupport.part(container, nresource_wq(address()), 40));
         }
 
         /** Copies {@code value} into {@code wq}. */
@@ -751,14 +865,18 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
 
         /** Passes {@code wq} to {@code consumer}, to be changed in place. */
         public Buffer resource_wq(Consumer<CUdevWorkqueueResource> consumer) {
-            consumer.accept(nresource_wq(address()));
+            consumer.accept(container == null
+                    ? nresource_wq(address())
+                    : new CUdevWorkqueueResource(StructSupport.part(container, nresource_wq(address()), 40)));
             return this;
         }
 
         /** Returns a view of {@code _oversize}. */
         @NativeType("unsigned char[48]")
         public ByteBuffer resource__oversize() {
-            return nresource__oversize(address());
+            return container == null
+                    ? nresource__oversize(address())
+                    : StructSupport.part(container, nresource__oversize(address()), 1);
         }
 
         /** Copies at most 48 elements to the start of {@code _oversize}. */
@@ -782,12 +900,13 @@ public class CUdevResource extends Struct<CUdevResource> implements NativeResour
         /** Returns what {@code nextResource} points to. */
         @NativeType("CUdevResource_st *")
         public @Nullable CUdevResource nextResource() {
-            return nnextResource(address());
+            return CUdevResource.share(nnextResource(address()), referents);
         }
 
         /** Points {@code nextResource} to {@code value}. */
         public Buffer nextResource(@NativeType("CUdevResource_st *") @Nullable CUdevResource value) {
             nnextResource(address(), value);
+            referents.keep(address() + NEXTRESOURCE, value);
             return this;
         }
 

@@ -119,7 +119,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     /** Returns a view of {@code maxThreadsDim}. */
     @NativeType("int[3]")
     public IntBuffer maxThreadsDim() {
-        return nmaxThreadsDim(address());
+        return container == null
+                ? nmaxThreadsDim(address())
+                : StructSupport.part(container, nmaxThreadsDim(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 3 elements to the start of {@code maxThreadsDim}. */
@@ -142,7 +144,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
     /** Returns a view of {@code maxGridSize}. */
     @NativeType("int[3]")
     public IntBuffer maxGridSize() {
-        return nmaxGridSize(address());
+        return container == null
+                ? nmaxGridSize(address())
+                : StructSupport.part(container, nmaxGridSize(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 3 elements to the start of {@code maxGridSize}. */
@@ -564,7 +568,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         /** Returns a view of {@code maxThreadsDim}. */
         @NativeType("int[3]")
         public IntBuffer maxThreadsDim() {
-            return nmaxThreadsDim(address());
+            return container == null
+                    ? nmaxThreadsDim(address())
+                    : StructSupport.part(container, nmaxThreadsDim(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 3 elements to the start of {@code maxThreadsDim}. */
@@ -587,7 +593,9 @@ public class CUdevprop extends Struct<CUdevprop> implements NativeResource {
         /** Returns a view of {@code maxGridSize}. */
         @NativeType("int[3]")
         public IntBuffer maxGridSize() {
-            return nmaxGridSize(address());
+            return container == null
+                    ? nmaxGridSize(address())
+                    : StructSupport.part(container, nmaxGridSize(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 3 elements to the start of {@code maxGridSize}. */

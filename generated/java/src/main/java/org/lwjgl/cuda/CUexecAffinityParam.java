@@ -90,7 +90,9 @@ public class CUexecAffinityParam extends Struct<CUexecAffinityParam> implements 
 
     /** Returns a view of {@code param.smCount}. */
     public CUexecAffinitySmCount param_smCount() {
-        return nparam_smCount(address());
+        return container == null
+                ? nparam_smCount(address())
+                : new CUexecAffinitySmCount(StructSupport.part(container, nparam_smCount(address()), 4));
     }
 
     /** Copies {@code value} into {@code param.smCount}. */
@@ -101,7 +103,9 @@ public class CUexecAffinityParam extends Struct<CUexecAffinityParam> implements 
 
     /** Passes {@code param.smCount} to {@code consumer}, to be changed in place. */
     public CUexecAffinityParam param_smCount(Consumer<CUexecAffinitySmCount> consumer) {
-        consumer.accept(nparam_smCount(address()));
+        consumer.accept(container == null
+                ? nparam_smCount(address())
+                : new CUexecAffinitySmCount(StructSupport.part(container, nparam_smCount(address()), 4)));
         return this;
     }
 
@@ -257,7 +261,9 @@ public class CUexecAffinityParam extends Struct<CUexecAffinityParam> implements 
 
         /** Returns a view of {@code param.smCount}. */
         public CUexecAffinitySmCount param_smCount() {
-            return nparam_smCount(address());
+            return container == null
+                    ? nparam_smCount(address())
+                    : new CUexecAffinitySmCount(StructSupport.part(container, nparam_smCount(address()), 4));
         }
 
         /** Copies {@code value} into {@code param.smCount}. */
@@ -268,7 +274,9 @@ public class CUexecAffinityParam extends Struct<CUexecAffinityParam> implements 
 
         /** Passes {@code param.smCount} to {@code consumer}, to be changed in place. */
         public Buffer param_smCount(Consumer<CUexecAffinitySmCount> consumer) {
-            consumer.accept(nparam_smCount(address()));
+            consumer.accept(container == null
+                    ? nparam_smCount(address())
+                    : new CUexecAffinitySmCount(StructSupport.part(container, nparam_smCount(address()), 4)));
             return this;
         }
     }

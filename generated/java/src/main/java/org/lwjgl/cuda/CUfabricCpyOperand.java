@@ -128,7 +128,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
     /** Returns a view of {@code op.ptr.locHint}. */
     public CUmemLocation op_ptr_locHint() {
-        return nop_ptr_locHint(address());
+        return container == null
+                ? nop_ptr_locHint(address())
+                : new CUmemLocation(StructSupport.part(container, nop_ptr_locHint(address()), 8));
     }
 
     /** Copies {@code value} into {@code op.ptr.locHint}. */
@@ -139,7 +141,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
     /** Passes {@code op.ptr.locHint} to {@code consumer}, to be changed in place. */
     public CUfabricCpyOperand op_ptr_locHint(Consumer<CUmemLocation> consumer) {
-        consumer.accept(nop_ptr_locHint(address()));
+        consumer.accept(container == null
+                ? nop_ptr_locHint(address())
+                : new CUmemLocation(StructSupport.part(container, nop_ptr_locHint(address()), 8)));
         return this;
     }
 
@@ -361,7 +365,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
         /** Returns a view of {@code op.ptr.locHint}. */
         public CUmemLocation op_ptr_locHint() {
-            return nop_ptr_locHint(address());
+            return container == null
+                    ? nop_ptr_locHint(address())
+                    : new CUmemLocation(StructSupport.part(container, nop_ptr_locHint(address()), 8));
         }
 
         /** Copies {@code value} into {@code op.ptr.locHint}. */
@@ -372,7 +378,9 @@ public class CUfabricCpyOperand extends Struct<CUfabricCpyOperand> implements Na
 
         /** Passes {@code op.ptr.locHint} to {@code consumer}, to be changed in place. */
         public Buffer op_ptr_locHint(Consumer<CUmemLocation> consumer) {
-            consumer.accept(nop_ptr_locHint(address()));
+            consumer.accept(container == null
+                    ? nop_ptr_locHint(address())
+                    : new CUmemLocation(StructSupport.part(container, nop_ptr_locHint(address()), 8)));
             return this;
         }
 

@@ -120,7 +120,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned char[5]")
     public ByteBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 1);
     }
 
     /** Copies at most 5 elements to the start of {@code reserved}. */
@@ -360,7 +362,9 @@ public class CUgraphEdgeData extends Struct<CUgraphEdgeData> implements NativeRe
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned char[5]")
         public ByteBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 1);
         }
 
         /** Copies at most 5 elements to the start of {@code reserved}. */

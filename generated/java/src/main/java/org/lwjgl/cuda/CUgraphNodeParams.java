@@ -189,6 +189,8 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     /** The offset of {@code reserved2}. */
     public static final int RESERVED2 = 248;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUgraphNodeParams(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -201,7 +203,21 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     @Override
     protected CUgraphNodeParams create(long address, @Nullable ByteBuffer container) {
-        return new CUgraphNodeParams(address, container);
+        return share(new CUgraphNodeParams(address, container), referents);
+    }
+
+    static <T extends @Nullable CUgraphNodeParams> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -224,7 +240,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     /** Returns a view of {@code reserved0}. */
     @NativeType("int[3]")
     public IntBuffer reserved0() {
-        return nreserved0(address());
+        return container == null
+                ? nreserved0(address())
+                : StructSupport.part(container, nreserved0(address()), 4).asIntBuffer();
     }
 
     /** Copies at most 3 elements to the start of {@code reserved0}. */
@@ -247,7 +265,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     /** Returns a view of {@code reserved1}. */
     @NativeType("long long[29]")
     public LongBuffer reserved1() {
-        return nreserved1(address());
+        return container == null
+                ? nreserved1(address())
+                : StructSupport.part(container, nreserved1(address()), 8).asLongBuffer();
     }
 
     /** Copies at most 29 elements to the start of {@code reserved1}. */
@@ -270,41 +290,53 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns a view of {@code kernel}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 kernel() {
-        return nkernel(address());
+        return CUDA_KERNEL_NODE_PARAMS_v3.share(container == null
+                ? nkernel(address())
+                : new CUDA_KERNEL_NODE_PARAMS_v3(StructSupport.part(container, nkernel(address()), 72)), referents);
     }
 
     /** Copies {@code value} into {@code kernel}. */
     public CUgraphNodeParams kernel(CUDA_KERNEL_NODE_PARAMS_v3 value) {
         nkernel(address(), value);
+        referents.copy(value.referents, value.address(), address() + KERNEL, CUDA_KERNEL_NODE_PARAMS_v3.SIZEOF);
         return this;
     }
 
     /** Passes {@code kernel} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams kernel(Consumer<CUDA_KERNEL_NODE_PARAMS_v3> consumer) {
-        consumer.accept(nkernel(address()));
+        consumer.accept(CUDA_KERNEL_NODE_PARAMS_v3.share(container == null
+                ? nkernel(address())
+                : new CUDA_KERNEL_NODE_PARAMS_v3(StructSupport.part(container, nkernel(address()), 72)), referents));
         return this;
     }
 
     /** Returns a view of {@code memcpy}. */
     public CUDA_MEMCPY_NODE_PARAMS memcpy() {
-        return nmemcpy(address());
+        return CUDA_MEMCPY_NODE_PARAMS.share(container == null
+                ? nmemcpy(address())
+                : new CUDA_MEMCPY_NODE_PARAMS(StructSupport.part(container, nmemcpy(address()), 216)), referents);
     }
 
     /** Copies {@code value} into {@code memcpy}. */
     public CUgraphNodeParams memcpy(CUDA_MEMCPY_NODE_PARAMS value) {
         nmemcpy(address(), value);
+        referents.copy(value.referents, value.address(), address() + MEMCPY, CUDA_MEMCPY_NODE_PARAMS.SIZEOF);
         return this;
     }
 
     /** Passes {@code memcpy} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams memcpy(Consumer<CUDA_MEMCPY_NODE_PARAMS> consumer) {
-        consumer.accept(nmemcpy(address()));
+        consumer.accept(CUDA_MEMCPY_NODE_PARAMS.share(container == null
+                ? nmemcpy(address())
+                : new CUDA_MEMCPY_NODE_PARAMS(StructSupport.part(container, nmemcpy(address()), 216)), referents));
         return this;
     }
 
     /** Returns a view of {@code memset}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 memset() {
-        return nmemset(address());
+        return container == null
+                ? nmemset(address())
+                : new CUDA_MEMSET_NODE_PARAMS_v2(StructSupport.part(container, nmemset(address()), 48));
     }
 
     /** Copies {@code value} into {@code memset}. */
@@ -315,13 +347,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code memset} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams memset(Consumer<CUDA_MEMSET_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nmemset(address()));
+        consumer.accept(container == null
+                ? nmemset(address())
+                : new CUDA_MEMSET_NODE_PARAMS_v2(StructSupport.part(container, nmemset(address()), 48)));
         return this;
     }
 
     /** Returns a view of {@code host}. */
     public CUDA_HOST_NODE_PARAMS_v2 host() {
-        return nhost(address());
+        return container == null
+                ? nhost(address())
+                : new CUDA_HOST_NODE_PARAMS_v2(StructSupport.part(container, nhost(address()), 32));
     }
 
     /** Copies {@code value} into {@code host}. */
@@ -332,13 +368,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code host} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams host(Consumer<CUDA_HOST_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nhost(address()));
+        consumer.accept(container == null
+                ? nhost(address())
+                : new CUDA_HOST_NODE_PARAMS_v2(StructSupport.part(container, nhost(address()), 32)));
         return this;
     }
 
     /** Returns a view of {@code graph}. */
     public CUDA_CHILD_GRAPH_NODE_PARAMS graph() {
-        return ngraph(address());
+        return container == null
+                ? ngraph(address())
+                : new CUDA_CHILD_GRAPH_NODE_PARAMS(StructSupport.part(container, ngraph(address()), 16));
     }
 
     /** Copies {@code value} into {@code graph}. */
@@ -349,13 +389,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code graph} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams graph(Consumer<CUDA_CHILD_GRAPH_NODE_PARAMS> consumer) {
-        consumer.accept(ngraph(address()));
+        consumer.accept(container == null
+                ? ngraph(address())
+                : new CUDA_CHILD_GRAPH_NODE_PARAMS(StructSupport.part(container, ngraph(address()), 16)));
         return this;
     }
 
     /** Returns a view of {@code eventWait}. */
     public CUDA_EVENT_WAIT_NODE_PARAMS eventWait() {
-        return neventWait(address());
+        return container == null
+                ? neventWait(address())
+                : new CUDA_EVENT_WAIT_NODE_PARAMS(StructSupport.part(container, neventWait(address()), 8));
     }
 
     /** Copies {@code value} into {@code eventWait}. */
@@ -366,13 +410,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code eventWait} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams eventWait(Consumer<CUDA_EVENT_WAIT_NODE_PARAMS> consumer) {
-        consumer.accept(neventWait(address()));
+        consumer.accept(container == null
+                ? neventWait(address())
+                : new CUDA_EVENT_WAIT_NODE_PARAMS(StructSupport.part(container, neventWait(address()), 8)));
         return this;
     }
 
     /** Returns a view of {@code eventRecord}. */
     public CUDA_EVENT_RECORD_NODE_PARAMS eventRecord() {
-        return neventRecord(address());
+        return container == null
+                ? neventRecord(address())
+                : new CUDA_EVENT_RECORD_NODE_PARAMS(StructSupport.part(container, neventRecord(address()), 16));
     }
 
     /** Copies {@code value} into {@code eventRecord}. */
@@ -383,64 +431,83 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code eventRecord} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams eventRecord(Consumer<CUDA_EVENT_RECORD_NODE_PARAMS> consumer) {
-        consumer.accept(neventRecord(address()));
+        consumer.accept(container == null
+                ? neventRecord(address())
+                : new CUDA_EVENT_RECORD_NODE_PARAMS(StructSupport.part(container, neventRecord(address()), 16)));
         return this;
     }
 
     /** Returns a view of {@code extSemSignal}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemSignal() {
-        return nextSemSignal(address());
+        return CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.share(container == null
+                ? nextSemSignal(address())
+                : new CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2(StructSupport.part(container, nextSemSignal(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code extSemSignal}. */
     public CUgraphNodeParams extSemSignal(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 value) {
         nextSemSignal(address(), value);
+        referents.copy(value.referents, value.address(), address() + EXTSEMSIGNAL, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.SIZEOF);
         return this;
     }
 
     /** Passes {@code extSemSignal} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams extSemSignal(Consumer<CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nextSemSignal(address()));
+        consumer.accept(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.share(container == null
+                ? nextSemSignal(address())
+                : new CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2(StructSupport.part(container, nextSemSignal(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code extSemWait}. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extSemWait() {
-        return nextSemWait(address());
+        return CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.share(container == null
+                ? nextSemWait(address())
+                : new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(StructSupport.part(container, nextSemWait(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code extSemWait}. */
     public CUgraphNodeParams extSemWait(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
         nextSemWait(address(), value);
+        referents.copy(value.referents, value.address(), address() + EXTSEMWAIT, CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.SIZEOF);
         return this;
     }
 
     /** Passes {@code extSemWait} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams extSemWait(Consumer<CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nextSemWait(address()));
+        consumer.accept(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.share(container == null
+                ? nextSemWait(address())
+                : new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(StructSupport.part(container, nextSemWait(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code alloc}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS_v2 alloc() {
-        return nalloc(address());
+        return CUDA_MEM_ALLOC_NODE_PARAMS_v2.share(container == null
+                ? nalloc(address())
+                : new CUDA_MEM_ALLOC_NODE_PARAMS_v2(StructSupport.part(container, nalloc(address()), 120)), referents);
     }
 
     /** Copies {@code value} into {@code alloc}. */
     public CUgraphNodeParams alloc(CUDA_MEM_ALLOC_NODE_PARAMS_v2 value) {
         nalloc(address(), value);
+        referents.copy(value.referents, value.address(), address() + ALLOC, CUDA_MEM_ALLOC_NODE_PARAMS_v2.SIZEOF);
         return this;
     }
 
     /** Passes {@code alloc} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams alloc(Consumer<CUDA_MEM_ALLOC_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nalloc(address()));
+        consumer.accept(CUDA_MEM_ALLOC_NODE_PARAMS_v2.share(container == null
+                ? nalloc(address())
+                : new CUDA_MEM_ALLOC_NODE_PARAMS_v2(StructSupport.part(container, nalloc(address()), 120)), referents));
         return this;
     }
 
     /** Returns a view of {@code free}. */
     public CUDA_MEM_FREE_NODE_PARAMS free_() {
-        return nfree_(address());
+        return container == null
+                ? nfree_(address())
+                : new CUDA_MEM_FREE_NODE_PARAMS(StructSupport.part(container, nfree_(address()), 8));
     }
 
     /** Copies {@code value} into {@code free}. */
@@ -451,82 +518,106 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code free} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams free_(Consumer<CUDA_MEM_FREE_NODE_PARAMS> consumer) {
-        consumer.accept(nfree_(address()));
+        consumer.accept(container == null
+                ? nfree_(address())
+                : new CUDA_MEM_FREE_NODE_PARAMS(StructSupport.part(container, nfree_(address()), 8)));
         return this;
     }
 
     /** Returns a view of {@code memOp}. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 memOp() {
-        return nmemOp(address());
+        return CUDA_BATCH_MEM_OP_NODE_PARAMS_v2.share(container == null
+                ? nmemOp(address())
+                : new CUDA_BATCH_MEM_OP_NODE_PARAMS_v2(StructSupport.part(container, nmemOp(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code memOp}. */
     public CUgraphNodeParams memOp(CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 value) {
         nmemOp(address(), value);
+        referents.copy(value.referents, value.address(), address() + MEMOP, CUDA_BATCH_MEM_OP_NODE_PARAMS_v2.SIZEOF);
         return this;
     }
 
     /** Passes {@code memOp} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams memOp(Consumer<CUDA_BATCH_MEM_OP_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nmemOp(address()));
+        consumer.accept(CUDA_BATCH_MEM_OP_NODE_PARAMS_v2.share(container == null
+                ? nmemOp(address())
+                : new CUDA_BATCH_MEM_OP_NODE_PARAMS_v2(StructSupport.part(container, nmemOp(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code conditional}. Since CUDA 12.3. */
     public CUDA_CONDITIONAL_NODE_PARAMS conditional() {
-        return nconditional(address());
+        return CUDA_CONDITIONAL_NODE_PARAMS.share(container == null
+                ? nconditional(address())
+                : new CUDA_CONDITIONAL_NODE_PARAMS(StructSupport.part(container, nconditional(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code conditional}. Since CUDA 12.3. */
     public CUgraphNodeParams conditional(CUDA_CONDITIONAL_NODE_PARAMS value) {
         nconditional(address(), value);
+        referents.copy(value.referents, value.address(), address() + CONDITIONAL, CUDA_CONDITIONAL_NODE_PARAMS.SIZEOF);
         return this;
     }
 
     /** Passes {@code conditional} to {@code consumer}, to be changed in place. Since CUDA 12.3. */
     public CUgraphNodeParams conditional(Consumer<CUDA_CONDITIONAL_NODE_PARAMS> consumer) {
-        consumer.accept(nconditional(address()));
+        consumer.accept(CUDA_CONDITIONAL_NODE_PARAMS.share(container == null
+                ? nconditional(address())
+                : new CUDA_CONDITIONAL_NODE_PARAMS(StructSupport.part(container, nconditional(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code memcpyBatch}. Since CUDA 13.5. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 memcpyBatch() {
-        return nmemcpyBatch(address());
+        return CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.share(container == null
+                ? nmemcpyBatch(address())
+                : new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nmemcpyBatch(address()), 64)), referents);
     }
 
     /** Copies {@code value} into {@code memcpyBatch}. Since CUDA 13.5. */
     public CUgraphNodeParams memcpyBatch(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
         nmemcpyBatch(address(), value);
+        referents.copy(value.referents, value.address(), address() + MEMCPYBATCH, CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.SIZEOF);
         return this;
     }
 
     /** Passes {@code memcpyBatch} to {@code consumer}, to be changed in place. Since CUDA 13.5. */
     public CUgraphNodeParams memcpyBatch(Consumer<CUDA_MEMCPY_BATCH_NODE_PARAMS_V1> consumer) {
-        consumer.accept(nmemcpyBatch(address()));
+        consumer.accept(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.share(container == null
+                ? nmemcpyBatch(address())
+                : new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nmemcpyBatch(address()), 64)), referents));
         return this;
     }
 
     /** Returns a view of {@code fabricCpyBatch}. Since CUDA 13.5. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 fabricCpyBatch() {
-        return nfabricCpyBatch(address());
+        return CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.share(container == null
+                ? nfabricCpyBatch(address())
+                : new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nfabricCpyBatch(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code fabricCpyBatch}. Since CUDA 13.5. */
     public CUgraphNodeParams fabricCpyBatch(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
         nfabricCpyBatch(address(), value);
+        referents.copy(value.referents, value.address(), address() + FABRICCPYBATCH, CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.SIZEOF);
         return this;
     }
 
     /** Passes {@code fabricCpyBatch} to {@code consumer}, to be changed in place. Since CUDA 13.5. */
     public CUgraphNodeParams fabricCpyBatch(Consumer<CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1> consumer) {
-        consumer.accept(nfabricCpyBatch(address()));
+        consumer.accept(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.share(container == null
+                ? nfabricCpyBatch(address())
+                : new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nfabricCpyBatch(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code asBytes}. Since CUDA 13.3. */
     @NativeType("char[232]")
     public ByteBuffer asBytes() {
-        return nasBytes(address());
+        return container == null
+                ? nasBytes(address())
+                : StructSupport.part(container, nasBytes(address()), 1);
     }
 
     /** Copies at most 232 elements to the start of {@code asBytes}. Since CUDA 13.3. */
@@ -555,7 +646,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     /** Returns a view of {@code reserved1}. */
     @NativeType("long long[29]")
     public LongBuffer params_reserved1() {
-        return nparams_reserved1(address());
+        return container == null
+                ? nparams_reserved1(address())
+                : StructSupport.part(container, nparams_reserved1(address()), 8).asLongBuffer();
     }
 
     /** Copies at most 29 elements to the start of {@code reserved1}. */
@@ -578,41 +671,53 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Returns a view of {@code kernel}. */
     public CUDA_KERNEL_NODE_PARAMS_v3 params_kernel() {
-        return nparams_kernel(address());
+        return CUDA_KERNEL_NODE_PARAMS_v3.share(container == null
+                ? nparams_kernel(address())
+                : new CUDA_KERNEL_NODE_PARAMS_v3(StructSupport.part(container, nparams_kernel(address()), 72)), referents);
     }
 
     /** Copies {@code value} into {@code kernel}. */
     public CUgraphNodeParams params_kernel(CUDA_KERNEL_NODE_PARAMS_v3 value) {
         nparams_kernel(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_KERNEL, CUDA_KERNEL_NODE_PARAMS_v3.SIZEOF);
         return this;
     }
 
     /** Passes {@code kernel} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_kernel(Consumer<CUDA_KERNEL_NODE_PARAMS_v3> consumer) {
-        consumer.accept(nparams_kernel(address()));
+        consumer.accept(CUDA_KERNEL_NODE_PARAMS_v3.share(container == null
+                ? nparams_kernel(address())
+                : new CUDA_KERNEL_NODE_PARAMS_v3(StructSupport.part(container, nparams_kernel(address()), 72)), referents));
         return this;
     }
 
     /** Returns a view of {@code memcpy}. */
     public CUDA_MEMCPY_NODE_PARAMS params_memcpy() {
-        return nparams_memcpy(address());
+        return CUDA_MEMCPY_NODE_PARAMS.share(container == null
+                ? nparams_memcpy(address())
+                : new CUDA_MEMCPY_NODE_PARAMS(StructSupport.part(container, nparams_memcpy(address()), 216)), referents);
     }
 
     /** Copies {@code value} into {@code memcpy}. */
     public CUgraphNodeParams params_memcpy(CUDA_MEMCPY_NODE_PARAMS value) {
         nparams_memcpy(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_MEMCPY, CUDA_MEMCPY_NODE_PARAMS.SIZEOF);
         return this;
     }
 
     /** Passes {@code memcpy} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_memcpy(Consumer<CUDA_MEMCPY_NODE_PARAMS> consumer) {
-        consumer.accept(nparams_memcpy(address()));
+        consumer.accept(CUDA_MEMCPY_NODE_PARAMS.share(container == null
+                ? nparams_memcpy(address())
+                : new CUDA_MEMCPY_NODE_PARAMS(StructSupport.part(container, nparams_memcpy(address()), 216)), referents));
         return this;
     }
 
     /** Returns a view of {@code memset}. */
     public CUDA_MEMSET_NODE_PARAMS_v2 params_memset() {
-        return nparams_memset(address());
+        return container == null
+                ? nparams_memset(address())
+                : new CUDA_MEMSET_NODE_PARAMS_v2(StructSupport.part(container, nparams_memset(address()), 48));
     }
 
     /** Copies {@code value} into {@code memset}. */
@@ -623,13 +728,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code memset} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_memset(Consumer<CUDA_MEMSET_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nparams_memset(address()));
+        consumer.accept(container == null
+                ? nparams_memset(address())
+                : new CUDA_MEMSET_NODE_PARAMS_v2(StructSupport.part(container, nparams_memset(address()), 48)));
         return this;
     }
 
     /** Returns a view of {@code host}. */
     public CUDA_HOST_NODE_PARAMS_v2 params_host() {
-        return nparams_host(address());
+        return container == null
+                ? nparams_host(address())
+                : new CUDA_HOST_NODE_PARAMS_v2(StructSupport.part(container, nparams_host(address()), 32));
     }
 
     /** Copies {@code value} into {@code host}. */
@@ -640,13 +749,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code host} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_host(Consumer<CUDA_HOST_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nparams_host(address()));
+        consumer.accept(container == null
+                ? nparams_host(address())
+                : new CUDA_HOST_NODE_PARAMS_v2(StructSupport.part(container, nparams_host(address()), 32)));
         return this;
     }
 
     /** Returns a view of {@code graph}. */
     public CUDA_CHILD_GRAPH_NODE_PARAMS params_graph() {
-        return nparams_graph(address());
+        return container == null
+                ? nparams_graph(address())
+                : new CUDA_CHILD_GRAPH_NODE_PARAMS(StructSupport.part(container, nparams_graph(address()), 16));
     }
 
     /** Copies {@code value} into {@code graph}. */
@@ -657,13 +770,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code graph} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_graph(Consumer<CUDA_CHILD_GRAPH_NODE_PARAMS> consumer) {
-        consumer.accept(nparams_graph(address()));
+        consumer.accept(container == null
+                ? nparams_graph(address())
+                : new CUDA_CHILD_GRAPH_NODE_PARAMS(StructSupport.part(container, nparams_graph(address()), 16)));
         return this;
     }
 
     /** Returns a view of {@code eventWait}. */
     public CUDA_EVENT_WAIT_NODE_PARAMS params_eventWait() {
-        return nparams_eventWait(address());
+        return container == null
+                ? nparams_eventWait(address())
+                : new CUDA_EVENT_WAIT_NODE_PARAMS(StructSupport.part(container, nparams_eventWait(address()), 8));
     }
 
     /** Copies {@code value} into {@code eventWait}. */
@@ -674,13 +791,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code eventWait} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_eventWait(Consumer<CUDA_EVENT_WAIT_NODE_PARAMS> consumer) {
-        consumer.accept(nparams_eventWait(address()));
+        consumer.accept(container == null
+                ? nparams_eventWait(address())
+                : new CUDA_EVENT_WAIT_NODE_PARAMS(StructSupport.part(container, nparams_eventWait(address()), 8)));
         return this;
     }
 
     /** Returns a view of {@code eventRecord}. */
     public CUDA_EVENT_RECORD_NODE_PARAMS params_eventRecord() {
-        return nparams_eventRecord(address());
+        return container == null
+                ? nparams_eventRecord(address())
+                : new CUDA_EVENT_RECORD_NODE_PARAMS(StructSupport.part(container, nparams_eventRecord(address()), 16));
     }
 
     /** Copies {@code value} into {@code eventRecord}. */
@@ -691,64 +812,83 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code eventRecord} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_eventRecord(Consumer<CUDA_EVENT_RECORD_NODE_PARAMS> consumer) {
-        consumer.accept(nparams_eventRecord(address()));
+        consumer.accept(container == null
+                ? nparams_eventRecord(address())
+                : new CUDA_EVENT_RECORD_NODE_PARAMS(StructSupport.part(container, nparams_eventRecord(address()), 16)));
         return this;
     }
 
     /** Returns a view of {@code extSemSignal}. */
     public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 params_extSemSignal() {
-        return nparams_extSemSignal(address());
+        return CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.share(container == null
+                ? nparams_extSemSignal(address())
+                : new CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2(StructSupport.part(container, nparams_extSemSignal(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code extSemSignal}. */
     public CUgraphNodeParams params_extSemSignal(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 value) {
         nparams_extSemSignal(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_EXTSEMSIGNAL, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.SIZEOF);
         return this;
     }
 
     /** Passes {@code extSemSignal} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_extSemSignal(Consumer<CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nparams_extSemSignal(address()));
+        consumer.accept(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.share(container == null
+                ? nparams_extSemSignal(address())
+                : new CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2(StructSupport.part(container, nparams_extSemSignal(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code extSemWait}. */
     public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 params_extSemWait() {
-        return nparams_extSemWait(address());
+        return CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.share(container == null
+                ? nparams_extSemWait(address())
+                : new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(StructSupport.part(container, nparams_extSemWait(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code extSemWait}. */
     public CUgraphNodeParams params_extSemWait(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
         nparams_extSemWait(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_EXTSEMWAIT, CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.SIZEOF);
         return this;
     }
 
     /** Passes {@code extSemWait} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_extSemWait(Consumer<CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2> consumer) {
-        consumer.accept(nparams_extSemWait(address()));
+        consumer.accept(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.share(container == null
+                ? nparams_extSemWait(address())
+                : new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(StructSupport.part(container, nparams_extSemWait(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code alloc}. */
     public CUDA_MEM_ALLOC_NODE_PARAMS params_alloc() {
-        return nparams_alloc(address());
+        return CUDA_MEM_ALLOC_NODE_PARAMS.share(container == null
+                ? nparams_alloc(address())
+                : new CUDA_MEM_ALLOC_NODE_PARAMS(StructSupport.part(container, nparams_alloc(address()), 120)), referents);
     }
 
     /** Copies {@code value} into {@code alloc}. */
     public CUgraphNodeParams params_alloc(CUDA_MEM_ALLOC_NODE_PARAMS value) {
         nparams_alloc(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_ALLOC, CUDA_MEM_ALLOC_NODE_PARAMS.SIZEOF);
         return this;
     }
 
     /** Passes {@code alloc} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_alloc(Consumer<CUDA_MEM_ALLOC_NODE_PARAMS> consumer) {
-        consumer.accept(nparams_alloc(address()));
+        consumer.accept(CUDA_MEM_ALLOC_NODE_PARAMS.share(container == null
+                ? nparams_alloc(address())
+                : new CUDA_MEM_ALLOC_NODE_PARAMS(StructSupport.part(container, nparams_alloc(address()), 120)), referents));
         return this;
     }
 
     /** Returns a view of {@code free}. */
     public CUDA_MEM_FREE_NODE_PARAMS params_free() {
-        return nparams_free(address());
+        return container == null
+                ? nparams_free(address())
+                : new CUDA_MEM_FREE_NODE_PARAMS(StructSupport.part(container, nparams_free(address()), 8));
     }
 
     /** Copies {@code value} into {@code free}. */
@@ -759,82 +899,106 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** Passes {@code free} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_free(Consumer<CUDA_MEM_FREE_NODE_PARAMS> consumer) {
-        consumer.accept(nparams_free(address()));
+        consumer.accept(container == null
+                ? nparams_free(address())
+                : new CUDA_MEM_FREE_NODE_PARAMS(StructSupport.part(container, nparams_free(address()), 8)));
         return this;
     }
 
     /** Returns a view of {@code memOp}. */
     public CUDA_BATCH_MEM_OP_NODE_PARAMS params_memOp() {
-        return nparams_memOp(address());
+        return CUDA_BATCH_MEM_OP_NODE_PARAMS.share(container == null
+                ? nparams_memOp(address())
+                : new CUDA_BATCH_MEM_OP_NODE_PARAMS(StructSupport.part(container, nparams_memOp(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code memOp}. */
     public CUgraphNodeParams params_memOp(CUDA_BATCH_MEM_OP_NODE_PARAMS value) {
         nparams_memOp(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_MEMOP, CUDA_BATCH_MEM_OP_NODE_PARAMS.SIZEOF);
         return this;
     }
 
     /** Passes {@code memOp} to {@code consumer}, to be changed in place. */
     public CUgraphNodeParams params_memOp(Consumer<CUDA_BATCH_MEM_OP_NODE_PARAMS> consumer) {
-        consumer.accept(nparams_memOp(address()));
+        consumer.accept(CUDA_BATCH_MEM_OP_NODE_PARAMS.share(container == null
+                ? nparams_memOp(address())
+                : new CUDA_BATCH_MEM_OP_NODE_PARAMS(StructSupport.part(container, nparams_memOp(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code conditional}. Since CUDA 12.3. */
     public CUDA_CONDITIONAL_NODE_PARAMS params_conditional() {
-        return nparams_conditional(address());
+        return CUDA_CONDITIONAL_NODE_PARAMS.share(container == null
+                ? nparams_conditional(address())
+                : new CUDA_CONDITIONAL_NODE_PARAMS(StructSupport.part(container, nparams_conditional(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code conditional}. Since CUDA 12.3. */
     public CUgraphNodeParams params_conditional(CUDA_CONDITIONAL_NODE_PARAMS value) {
         nparams_conditional(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_CONDITIONAL, CUDA_CONDITIONAL_NODE_PARAMS.SIZEOF);
         return this;
     }
 
     /** Passes {@code conditional} to {@code consumer}, to be changed in place. Since CUDA 12.3. */
     public CUgraphNodeParams params_conditional(Consumer<CUDA_CONDITIONAL_NODE_PARAMS> consumer) {
-        consumer.accept(nparams_conditional(address()));
+        consumer.accept(CUDA_CONDITIONAL_NODE_PARAMS.share(container == null
+                ? nparams_conditional(address())
+                : new CUDA_CONDITIONAL_NODE_PARAMS(StructSupport.part(container, nparams_conditional(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code memcpyBatch}. Since CUDA 13.5. */
     public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 params_memcpyBatch() {
-        return nparams_memcpyBatch(address());
+        return CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.share(container == null
+                ? nparams_memcpyBatch(address())
+                : new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nparams_memcpyBatch(address()), 64)), referents);
     }
 
     /** Copies {@code value} into {@code memcpyBatch}. Since CUDA 13.5. */
     public CUgraphNodeParams params_memcpyBatch(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
         nparams_memcpyBatch(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_MEMCPYBATCH, CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.SIZEOF);
         return this;
     }
 
     /** Passes {@code memcpyBatch} to {@code consumer}, to be changed in place. Since CUDA 13.5. */
     public CUgraphNodeParams params_memcpyBatch(Consumer<CUDA_MEMCPY_BATCH_NODE_PARAMS_V1> consumer) {
-        consumer.accept(nparams_memcpyBatch(address()));
+        consumer.accept(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.share(container == null
+                ? nparams_memcpyBatch(address())
+                : new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nparams_memcpyBatch(address()), 64)), referents));
         return this;
     }
 
     /** Returns a view of {@code fabricCpyBatch}. Since CUDA 13.5. */
     public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 params_fabricCpyBatch() {
-        return nparams_fabricCpyBatch(address());
+        return CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.share(container == null
+                ? nparams_fabricCpyBatch(address())
+                : new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nparams_fabricCpyBatch(address()), 32)), referents);
     }
 
     /** Copies {@code value} into {@code fabricCpyBatch}. Since CUDA 13.5. */
     public CUgraphNodeParams params_fabricCpyBatch(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
         nparams_fabricCpyBatch(address(), value);
+        referents.copy(value.referents, value.address(), address() + PARAMS_FABRICCPYBATCH, CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.SIZEOF);
         return this;
     }
 
     /** Passes {@code fabricCpyBatch} to {@code consumer}, to be changed in place. Since CUDA 13.5. */
     public CUgraphNodeParams params_fabricCpyBatch(Consumer<CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1> consumer) {
-        consumer.accept(nparams_fabricCpyBatch(address()));
+        consumer.accept(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.share(container == null
+                ? nparams_fabricCpyBatch(address())
+                : new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nparams_fabricCpyBatch(address()), 32)), referents));
         return this;
     }
 
     /** Returns a view of {@code asBytes}. Since CUDA 13.3. */
     @NativeType("char[232]")
     public ByteBuffer params_asBytes() {
-        return nparams_asBytes(address());
+        return container == null
+                ? nparams_asBytes(address())
+                : StructSupport.part(container, nparams_asBytes(address()), 1);
     }
 
     /** Copies at most 232 elements to the start of {@code asBytes}. Since CUDA 13.3. */
@@ -875,6 +1039,7 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
     /** Copies all of {@code src}. */
     public CUgraphNodeParams set(CUgraphNodeParams src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -1388,7 +1553,7 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
     /** An array of {@link CUgraphNodeParams}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUgraphNodeParams, Buffer> implements NativeResource {
-        private static final CUgraphNodeParams ELEMENT_FACTORY = new CUgraphNodeParams(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -1407,7 +1572,7 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -1417,7 +1582,47 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         @Override
         protected CUgraphNodeParams getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUgraphNodeParams(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUgraphNodeParams value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUgraphNodeParams value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUgraphNodeParams value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUgraphNodeParams value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code type}. */
@@ -1435,7 +1640,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         /** Returns a view of {@code reserved0}. */
         @NativeType("int[3]")
         public IntBuffer reserved0() {
-            return nreserved0(address());
+            return container == null
+                    ? nreserved0(address())
+                    : StructSupport.part(container, nreserved0(address()), 4).asIntBuffer();
         }
 
         /** Copies at most 3 elements to the start of {@code reserved0}. */
@@ -1458,7 +1665,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         /** Returns a view of {@code reserved1}. */
         @NativeType("long long[29]")
         public LongBuffer reserved1() {
-            return nreserved1(address());
+            return container == null
+                    ? nreserved1(address())
+                    : StructSupport.part(container, nreserved1(address()), 8).asLongBuffer();
         }
 
         /** Copies at most 29 elements to the start of {@code reserved1}. */
@@ -1481,41 +1690,53 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns a view of {@code kernel}. */
         public CUDA_KERNEL_NODE_PARAMS_v3 kernel() {
-            return nkernel(address());
+            return CUDA_KERNEL_NODE_PARAMS_v3.share(container == null
+                    ? nkernel(address())
+                    : new CUDA_KERNEL_NODE_PARAMS_v3(StructSupport.part(container, nkernel(address()), 72)), referents);
         }
 
         /** Copies {@code value} into {@code kernel}. */
         public Buffer kernel(CUDA_KERNEL_NODE_PARAMS_v3 value) {
             nkernel(address(), value);
+            referents.copy(value.referents, value.address(), address() + KERNEL, CUDA_KERNEL_NODE_PARAMS_v3.SIZEOF);
             return this;
         }
 
         /** Passes {@code kernel} to {@code consumer}, to be changed in place. */
         public Buffer kernel(Consumer<CUDA_KERNEL_NODE_PARAMS_v3> consumer) {
-            consumer.accept(nkernel(address()));
+            consumer.accept(CUDA_KERNEL_NODE_PARAMS_v3.share(container == null
+                    ? nkernel(address())
+                    : new CUDA_KERNEL_NODE_PARAMS_v3(StructSupport.part(container, nkernel(address()), 72)), referents));
             return this;
         }
 
         /** Returns a view of {@code memcpy}. */
         public CUDA_MEMCPY_NODE_PARAMS memcpy() {
-            return nmemcpy(address());
+            return CUDA_MEMCPY_NODE_PARAMS.share(container == null
+                    ? nmemcpy(address())
+                    : new CUDA_MEMCPY_NODE_PARAMS(StructSupport.part(container, nmemcpy(address()), 216)), referents);
         }
 
         /** Copies {@code value} into {@code memcpy}. */
         public Buffer memcpy(CUDA_MEMCPY_NODE_PARAMS value) {
             nmemcpy(address(), value);
+            referents.copy(value.referents, value.address(), address() + MEMCPY, CUDA_MEMCPY_NODE_PARAMS.SIZEOF);
             return this;
         }
 
         /** Passes {@code memcpy} to {@code consumer}, to be changed in place. */
         public Buffer memcpy(Consumer<CUDA_MEMCPY_NODE_PARAMS> consumer) {
-            consumer.accept(nmemcpy(address()));
+            consumer.accept(CUDA_MEMCPY_NODE_PARAMS.share(container == null
+                    ? nmemcpy(address())
+                    : new CUDA_MEMCPY_NODE_PARAMS(StructSupport.part(container, nmemcpy(address()), 216)), referents));
             return this;
         }
 
         /** Returns a view of {@code memset}. */
         public CUDA_MEMSET_NODE_PARAMS_v2 memset() {
-            return nmemset(address());
+            return container == null
+                    ? nmemset(address())
+                    : new CUDA_MEMSET_NODE_PARAMS_v2(StructSupport.part(container, nmemset(address()), 48));
         }
 
         /** Copies {@code value} into {@code memset}. */
@@ -1526,13 +1747,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code memset} to {@code consumer}, to be changed in place. */
         public Buffer memset(Consumer<CUDA_MEMSET_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nmemset(address()));
+            consumer.accept(container == null
+                    ? nmemset(address())
+                    : new CUDA_MEMSET_NODE_PARAMS_v2(StructSupport.part(container, nmemset(address()), 48)));
             return this;
         }
 
         /** Returns a view of {@code host}. */
         public CUDA_HOST_NODE_PARAMS_v2 host() {
-            return nhost(address());
+            return container == null
+                    ? nhost(address())
+                    : new CUDA_HOST_NODE_PARAMS_v2(StructSupport.part(container, nhost(address()), 32));
         }
 
         /** Copies {@code value} into {@code host}. */
@@ -1543,13 +1768,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code host} to {@code consumer}, to be changed in place. */
         public Buffer host(Consumer<CUDA_HOST_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nhost(address()));
+            consumer.accept(container == null
+                    ? nhost(address())
+                    : new CUDA_HOST_NODE_PARAMS_v2(StructSupport.part(container, nhost(address()), 32)));
             return this;
         }
 
         /** Returns a view of {@code graph}. */
         public CUDA_CHILD_GRAPH_NODE_PARAMS graph() {
-            return ngraph(address());
+            return container == null
+                    ? ngraph(address())
+                    : new CUDA_CHILD_GRAPH_NODE_PARAMS(StructSupport.part(container, ngraph(address()), 16));
         }
 
         /** Copies {@code value} into {@code graph}. */
@@ -1560,13 +1789,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code graph} to {@code consumer}, to be changed in place. */
         public Buffer graph(Consumer<CUDA_CHILD_GRAPH_NODE_PARAMS> consumer) {
-            consumer.accept(ngraph(address()));
+            consumer.accept(container == null
+                    ? ngraph(address())
+                    : new CUDA_CHILD_GRAPH_NODE_PARAMS(StructSupport.part(container, ngraph(address()), 16)));
             return this;
         }
 
         /** Returns a view of {@code eventWait}. */
         public CUDA_EVENT_WAIT_NODE_PARAMS eventWait() {
-            return neventWait(address());
+            return container == null
+                    ? neventWait(address())
+                    : new CUDA_EVENT_WAIT_NODE_PARAMS(StructSupport.part(container, neventWait(address()), 8));
         }
 
         /** Copies {@code value} into {@code eventWait}. */
@@ -1577,13 +1810,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code eventWait} to {@code consumer}, to be changed in place. */
         public Buffer eventWait(Consumer<CUDA_EVENT_WAIT_NODE_PARAMS> consumer) {
-            consumer.accept(neventWait(address()));
+            consumer.accept(container == null
+                    ? neventWait(address())
+                    : new CUDA_EVENT_WAIT_NODE_PARAMS(StructSupport.part(container, neventWait(address()), 8)));
             return this;
         }
 
         /** Returns a view of {@code eventRecord}. */
         public CUDA_EVENT_RECORD_NODE_PARAMS eventRecord() {
-            return neventRecord(address());
+            return container == null
+                    ? neventRecord(address())
+                    : new CUDA_EVENT_RECORD_NODE_PARAMS(StructSupport.part(container, neventRecord(address()), 16));
         }
 
         /** Copies {@code value} into {@code eventRecord}. */
@@ -1594,64 +1831,83 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code eventRecord} to {@code consumer}, to be changed in place. */
         public Buffer eventRecord(Consumer<CUDA_EVENT_RECORD_NODE_PARAMS> consumer) {
-            consumer.accept(neventRecord(address()));
+            consumer.accept(container == null
+                    ? neventRecord(address())
+                    : new CUDA_EVENT_RECORD_NODE_PARAMS(StructSupport.part(container, neventRecord(address()), 16)));
             return this;
         }
 
         /** Returns a view of {@code extSemSignal}. */
         public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 extSemSignal() {
-            return nextSemSignal(address());
+            return CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.share(container == null
+                    ? nextSemSignal(address())
+                    : new CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2(StructSupport.part(container, nextSemSignal(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code extSemSignal}. */
         public Buffer extSemSignal(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 value) {
             nextSemSignal(address(), value);
+            referents.copy(value.referents, value.address(), address() + EXTSEMSIGNAL, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.SIZEOF);
             return this;
         }
 
         /** Passes {@code extSemSignal} to {@code consumer}, to be changed in place. */
         public Buffer extSemSignal(Consumer<CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nextSemSignal(address()));
+            consumer.accept(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.share(container == null
+                    ? nextSemSignal(address())
+                    : new CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2(StructSupport.part(container, nextSemSignal(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code extSemWait}. */
         public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 extSemWait() {
-            return nextSemWait(address());
+            return CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.share(container == null
+                    ? nextSemWait(address())
+                    : new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(StructSupport.part(container, nextSemWait(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code extSemWait}. */
         public Buffer extSemWait(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
             nextSemWait(address(), value);
+            referents.copy(value.referents, value.address(), address() + EXTSEMWAIT, CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.SIZEOF);
             return this;
         }
 
         /** Passes {@code extSemWait} to {@code consumer}, to be changed in place. */
         public Buffer extSemWait(Consumer<CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nextSemWait(address()));
+            consumer.accept(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.share(container == null
+                    ? nextSemWait(address())
+                    : new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(StructSupport.part(container, nextSemWait(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code alloc}. */
         public CUDA_MEM_ALLOC_NODE_PARAMS_v2 alloc() {
-            return nalloc(address());
+            return CUDA_MEM_ALLOC_NODE_PARAMS_v2.share(container == null
+                    ? nalloc(address())
+                    : new CUDA_MEM_ALLOC_NODE_PARAMS_v2(StructSupport.part(container, nalloc(address()), 120)), referents);
         }
 
         /** Copies {@code value} into {@code alloc}. */
         public Buffer alloc(CUDA_MEM_ALLOC_NODE_PARAMS_v2 value) {
             nalloc(address(), value);
+            referents.copy(value.referents, value.address(), address() + ALLOC, CUDA_MEM_ALLOC_NODE_PARAMS_v2.SIZEOF);
             return this;
         }
 
         /** Passes {@code alloc} to {@code consumer}, to be changed in place. */
         public Buffer alloc(Consumer<CUDA_MEM_ALLOC_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nalloc(address()));
+            consumer.accept(CUDA_MEM_ALLOC_NODE_PARAMS_v2.share(container == null
+                    ? nalloc(address())
+                    : new CUDA_MEM_ALLOC_NODE_PARAMS_v2(StructSupport.part(container, nalloc(address()), 120)), referents));
             return this;
         }
 
         /** Returns a view of {@code free}. */
         public CUDA_MEM_FREE_NODE_PARAMS free_() {
-            return nfree_(address());
+            return container == null
+                    ? nfree_(address())
+                    : new CUDA_MEM_FREE_NODE_PARAMS(StructSupport.part(container, nfree_(address()), 8));
         }
 
         /** Copies {@code value} into {@code free}. */
@@ -1662,82 +1918,106 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code free} to {@code consumer}, to be changed in place. */
         public Buffer free_(Consumer<CUDA_MEM_FREE_NODE_PARAMS> consumer) {
-            consumer.accept(nfree_(address()));
+            consumer.accept(container == null
+                    ? nfree_(address())
+                    : new CUDA_MEM_FREE_NODE_PARAMS(StructSupport.part(container, nfree_(address()), 8)));
             return this;
         }
 
         /** Returns a view of {@code memOp}. */
         public CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 memOp() {
-            return nmemOp(address());
+            return CUDA_BATCH_MEM_OP_NODE_PARAMS_v2.share(container == null
+                    ? nmemOp(address())
+                    : new CUDA_BATCH_MEM_OP_NODE_PARAMS_v2(StructSupport.part(container, nmemOp(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code memOp}. */
         public Buffer memOp(CUDA_BATCH_MEM_OP_NODE_PARAMS_v2 value) {
             nmemOp(address(), value);
+            referents.copy(value.referents, value.address(), address() + MEMOP, CUDA_BATCH_MEM_OP_NODE_PARAMS_v2.SIZEOF);
             return this;
         }
 
         /** Passes {@code memOp} to {@code consumer}, to be changed in place. */
         public Buffer memOp(Consumer<CUDA_BATCH_MEM_OP_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nmemOp(address()));
+            consumer.accept(CUDA_BATCH_MEM_OP_NODE_PARAMS_v2.share(container == null
+                    ? nmemOp(address())
+                    : new CUDA_BATCH_MEM_OP_NODE_PARAMS_v2(StructSupport.part(container, nmemOp(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code conditional}. */
         public CUDA_CONDITIONAL_NODE_PARAMS conditional() {
-            return nconditional(address());
+            return CUDA_CONDITIONAL_NODE_PARAMS.share(container == null
+                    ? nconditional(address())
+                    : new CUDA_CONDITIONAL_NODE_PARAMS(StructSupport.part(container, nconditional(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code conditional}. */
         public Buffer conditional(CUDA_CONDITIONAL_NODE_PARAMS value) {
             nconditional(address(), value);
+            referents.copy(value.referents, value.address(), address() + CONDITIONAL, CUDA_CONDITIONAL_NODE_PARAMS.SIZEOF);
             return this;
         }
 
         /** Passes {@code conditional} to {@code consumer}, to be changed in place. */
         public Buffer conditional(Consumer<CUDA_CONDITIONAL_NODE_PARAMS> consumer) {
-            consumer.accept(nconditional(address()));
+            consumer.accept(CUDA_CONDITIONAL_NODE_PARAMS.share(container == null
+                    ? nconditional(address())
+                    : new CUDA_CONDITIONAL_NODE_PARAMS(StructSupport.part(container, nconditional(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code memcpyBatch}. */
         public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 memcpyBatch() {
-            return nmemcpyBatch(address());
+            return CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.share(container == null
+                    ? nmemcpyBatch(address())
+                    : new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nmemcpyBatch(address()), 64)), referents);
         }
 
         /** Copies {@code value} into {@code memcpyBatch}. */
         public Buffer memcpyBatch(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
             nmemcpyBatch(address(), value);
+            referents.copy(value.referents, value.address(), address() + MEMCPYBATCH, CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.SIZEOF);
             return this;
         }
 
         /** Passes {@code memcpyBatch} to {@code consumer}, to be changed in place. */
         public Buffer memcpyBatch(Consumer<CUDA_MEMCPY_BATCH_NODE_PARAMS_V1> consumer) {
-            consumer.accept(nmemcpyBatch(address()));
+            consumer.accept(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.share(container == null
+                    ? nmemcpyBatch(address())
+                    : new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nmemcpyBatch(address()), 64)), referents));
             return this;
         }
 
         /** Returns a view of {@code fabricCpyBatch}. */
         public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 fabricCpyBatch() {
-            return nfabricCpyBatch(address());
+            return CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.share(container == null
+                    ? nfabricCpyBatch(address())
+                    : new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nfabricCpyBatch(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code fabricCpyBatch}. */
         public Buffer fabricCpyBatch(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
             nfabricCpyBatch(address(), value);
+            referents.copy(value.referents, value.address(), address() + FABRICCPYBATCH, CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.SIZEOF);
             return this;
         }
 
         /** Passes {@code fabricCpyBatch} to {@code consumer}, to be changed in place. */
         public Buffer fabricCpyBatch(Consumer<CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1> consumer) {
-            consumer.accept(nfabricCpyBatch(address()));
+            consumer.accept(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.share(container == null
+                    ? nfabricCpyBatch(address())
+                    : new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nfabricCpyBatch(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code asBytes}. */
         @NativeType("char[232]")
         public ByteBuffer asBytes() {
-            return nasBytes(address());
+            return container == null
+                    ? nasBytes(address())
+                    : StructSupport.part(container, nasBytes(address()), 1);
         }
 
         /** Copies at most 232 elements to the start of {@code asBytes}. */
@@ -1766,7 +2046,9 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
         /** Returns a view of {@code reserved1}. */
         @NativeType("long long[29]")
         public LongBuffer params_reserved1() {
-            return nparams_reserved1(address());
+            return container == null
+                    ? nparams_reserved1(address())
+                    : StructSupport.part(container, nparams_reserved1(address()), 8).asLongBuffer();
         }
 
         /** Copies at most 29 elements to the start of {@code reserved1}. */
@@ -1789,41 +2071,53 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Returns a view of {@code kernel}. */
         public CUDA_KERNEL_NODE_PARAMS_v3 params_kernel() {
-            return nparams_kernel(address());
+            return CUDA_KERNEL_NODE_PARAMS_v3.share(container == null
+                    ? nparams_kernel(address())
+                    : new CUDA_KERNEL_NODE_PARAMS_v3(StructSupport.part(container, nparams_kernel(address()), 72)), referents);
         }
 
         /** Copies {@code value} into {@code kernel}. */
         public Buffer params_kernel(CUDA_KERNEL_NODE_PARAMS_v3 value) {
             nparams_kernel(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_KERNEL, CUDA_KERNEL_NODE_PARAMS_v3.SIZEOF);
             return this;
         }
 
         /** Passes {@code kernel} to {@code consumer}, to be changed in place. */
         public Buffer params_kernel(Consumer<CUDA_KERNEL_NODE_PARAMS_v3> consumer) {
-            consumer.accept(nparams_kernel(address()));
+            consumer.accept(CUDA_KERNEL_NODE_PARAMS_v3.share(container == null
+                    ? nparams_kernel(address())
+                    : new CUDA_KERNEL_NODE_PARAMS_v3(StructSupport.part(container, nparams_kernel(address()), 72)), referents));
             return this;
         }
 
         /** Returns a view of {@code memcpy}. */
         public CUDA_MEMCPY_NODE_PARAMS params_memcpy() {
-            return nparams_memcpy(address());
+            return CUDA_MEMCPY_NODE_PARAMS.share(container == null
+                    ? nparams_memcpy(address())
+                    : new CUDA_MEMCPY_NODE_PARAMS(StructSupport.part(container, nparams_memcpy(address()), 216)), referents);
         }
 
         /** Copies {@code value} into {@code memcpy}. */
         public Buffer params_memcpy(CUDA_MEMCPY_NODE_PARAMS value) {
             nparams_memcpy(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_MEMCPY, CUDA_MEMCPY_NODE_PARAMS.SIZEOF);
             return this;
         }
 
         /** Passes {@code memcpy} to {@code consumer}, to be changed in place. */
         public Buffer params_memcpy(Consumer<CUDA_MEMCPY_NODE_PARAMS> consumer) {
-            consumer.accept(nparams_memcpy(address()));
+            consumer.accept(CUDA_MEMCPY_NODE_PARAMS.share(container == null
+                    ? nparams_memcpy(address())
+                    : new CUDA_MEMCPY_NODE_PARAMS(StructSupport.part(container, nparams_memcpy(address()), 216)), referents));
             return this;
         }
 
         /** Returns a view of {@code memset}. */
         public CUDA_MEMSET_NODE_PARAMS_v2 params_memset() {
-            return nparams_memset(address());
+            return container == null
+                    ? nparams_memset(address())
+                    : new CUDA_MEMSET_NODE_PARAMS_v2(StructSupport.part(container, nparams_memset(address()), 48));
         }
 
         /** Copies {@code value} into {@code memset}. */
@@ -1834,13 +2128,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code memset} to {@code consumer}, to be changed in place. */
         public Buffer params_memset(Consumer<CUDA_MEMSET_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nparams_memset(address()));
+            consumer.accept(container == null
+                    ? nparams_memset(address())
+                    : new CUDA_MEMSET_NODE_PARAMS_v2(StructSupport.part(container, nparams_memset(address()), 48)));
             return this;
         }
 
         /** Returns a view of {@code host}. */
         public CUDA_HOST_NODE_PARAMS_v2 params_host() {
-            return nparams_host(address());
+            return container == null
+                    ? nparams_host(address())
+                    : new CUDA_HOST_NODE_PARAMS_v2(StructSupport.part(container, nparams_host(address()), 32));
         }
 
         /** Copies {@code value} into {@code host}. */
@@ -1851,13 +2149,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code host} to {@code consumer}, to be changed in place. */
         public Buffer params_host(Consumer<CUDA_HOST_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nparams_host(address()));
+            consumer.accept(container == null
+                    ? nparams_host(address())
+                    : new CUDA_HOST_NODE_PARAMS_v2(StructSupport.part(container, nparams_host(address()), 32)));
             return this;
         }
 
         /** Returns a view of {@code graph}. */
         public CUDA_CHILD_GRAPH_NODE_PARAMS params_graph() {
-            return nparams_graph(address());
+            return container == null
+                    ? nparams_graph(address())
+                    : new CUDA_CHILD_GRAPH_NODE_PARAMS(StructSupport.part(container, nparams_graph(address()), 16));
         }
 
         /** Copies {@code value} into {@code graph}. */
@@ -1868,13 +2170,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code graph} to {@code consumer}, to be changed in place. */
         public Buffer params_graph(Consumer<CUDA_CHILD_GRAPH_NODE_PARAMS> consumer) {
-            consumer.accept(nparams_graph(address()));
+            consumer.accept(container == null
+                    ? nparams_graph(address())
+                    : new CUDA_CHILD_GRAPH_NODE_PARAMS(StructSupport.part(container, nparams_graph(address()), 16)));
             return this;
         }
 
         /** Returns a view of {@code eventWait}. */
         public CUDA_EVENT_WAIT_NODE_PARAMS params_eventWait() {
-            return nparams_eventWait(address());
+            return container == null
+                    ? nparams_eventWait(address())
+                    : new CUDA_EVENT_WAIT_NODE_PARAMS(StructSupport.part(container, nparams_eventWait(address()), 8));
         }
 
         /** Copies {@code value} into {@code eventWait}. */
@@ -1885,13 +2191,17 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code eventWait} to {@code consumer}, to be changed in place. */
         public Buffer params_eventWait(Consumer<CUDA_EVENT_WAIT_NODE_PARAMS> consumer) {
-            consumer.accept(nparams_eventWait(address()));
+            consumer.accept(container == null
+                    ? nparams_eventWait(address())
+                    : new CUDA_EVENT_WAIT_NODE_PARAMS(StructSupport.part(container, nparams_eventWait(address()), 8)));
             return this;
         }
 
         /** Returns a view of {@code eventRecord}. */
         public CUDA_EVENT_RECORD_NODE_PARAMS params_eventRecord() {
-            return nparams_eventRecord(address());
+            return container == null
+                    ? nparams_eventRecord(address())
+                    : new CUDA_EVENT_RECORD_NODE_PARAMS(StructSupport.part(container, nparams_eventRecord(address()), 16));
         }
 
         /** Copies {@code value} into {@code eventRecord}. */
@@ -1902,64 +2212,83 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code eventRecord} to {@code consumer}, to be changed in place. */
         public Buffer params_eventRecord(Consumer<CUDA_EVENT_RECORD_NODE_PARAMS> consumer) {
-            consumer.accept(nparams_eventRecord(address()));
+            consumer.accept(container == null
+                    ? nparams_eventRecord(address())
+                    : new CUDA_EVENT_RECORD_NODE_PARAMS(StructSupport.part(container, nparams_eventRecord(address()), 16)));
             return this;
         }
 
         /** Returns a view of {@code extSemSignal}. */
         public CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 params_extSemSignal() {
-            return nparams_extSemSignal(address());
+            return CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.share(container == null
+                    ? nparams_extSemSignal(address())
+                    : new CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2(StructSupport.part(container, nparams_extSemSignal(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code extSemSignal}. */
         public Buffer params_extSemSignal(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2 value) {
             nparams_extSemSignal(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_EXTSEMSIGNAL, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.SIZEOF);
             return this;
         }
 
         /** Passes {@code extSemSignal} to {@code consumer}, to be changed in place. */
         public Buffer params_extSemSignal(Consumer<CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nparams_extSemSignal(address()));
+            consumer.accept(CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2.share(container == null
+                    ? nparams_extSemSignal(address())
+                    : new CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_v2(StructSupport.part(container, nparams_extSemSignal(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code extSemWait}. */
         public CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 params_extSemWait() {
-            return nparams_extSemWait(address());
+            return CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.share(container == null
+                    ? nparams_extSemWait(address())
+                    : new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(StructSupport.part(container, nparams_extSemWait(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code extSemWait}. */
         public Buffer params_extSemWait(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2 value) {
             nparams_extSemWait(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_EXTSEMWAIT, CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.SIZEOF);
             return this;
         }
 
         /** Passes {@code extSemWait} to {@code consumer}, to be changed in place. */
         public Buffer params_extSemWait(Consumer<CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2> consumer) {
-            consumer.accept(nparams_extSemWait(address()));
+            consumer.accept(CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2.share(container == null
+                    ? nparams_extSemWait(address())
+                    : new CUDA_EXT_SEM_WAIT_NODE_PARAMS_v2(StructSupport.part(container, nparams_extSemWait(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code alloc}. */
         public CUDA_MEM_ALLOC_NODE_PARAMS params_alloc() {
-            return nparams_alloc(address());
+            return CUDA_MEM_ALLOC_NODE_PARAMS.share(container == null
+                    ? nparams_alloc(address())
+                    : new CUDA_MEM_ALLOC_NODE_PARAMS(StructSupport.part(container, nparams_alloc(address()), 120)), referents);
         }
 
         /** Copies {@code value} into {@code alloc}. */
         public Buffer params_alloc(CUDA_MEM_ALLOC_NODE_PARAMS value) {
             nparams_alloc(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_ALLOC, CUDA_MEM_ALLOC_NODE_PARAMS.SIZEOF);
             return this;
         }
 
         /** Passes {@code alloc} to {@code consumer}, to be changed in place. */
         public Buffer params_alloc(Consumer<CUDA_MEM_ALLOC_NODE_PARAMS> consumer) {
-            consumer.accept(nparams_alloc(address()));
+            consumer.accept(CUDA_MEM_ALLOC_NODE_PARAMS.share(container == null
+                    ? nparams_alloc(address())
+                    : new CUDA_MEM_ALLOC_NODE_PARAMS(StructSupport.part(container, nparams_alloc(address()), 120)), referents));
             return this;
         }
 
         /** Returns a view of {@code free}. */
         public CUDA_MEM_FREE_NODE_PARAMS params_free() {
-            return nparams_free(address());
+            return container == null
+                    ? nparams_free(address())
+                    : new CUDA_MEM_FREE_NODE_PARAMS(StructSupport.part(container, nparams_free(address()), 8));
         }
 
         /** Copies {@code value} into {@code free}. */
@@ -1970,82 +2299,106 @@ public class CUgraphNodeParams extends Struct<CUgraphNodeParams> implements Nati
 
         /** Passes {@code free} to {@code consumer}, to be changed in place. */
         public Buffer params_free(Consumer<CUDA_MEM_FREE_NODE_PARAMS> consumer) {
-            consumer.accept(nparams_free(address()));
+            consumer.accept(container == null
+                    ? nparams_free(address())
+                    : new CUDA_MEM_FREE_NODE_PARAMS(StructSupport.part(container, nparams_free(address()), 8)));
             return this;
         }
 
         /** Returns a view of {@code memOp}. */
         public CUDA_BATCH_MEM_OP_NODE_PARAMS params_memOp() {
-            return nparams_memOp(address());
+            return CUDA_BATCH_MEM_OP_NODE_PARAMS.share(container == null
+                    ? nparams_memOp(address())
+                    : new CUDA_BATCH_MEM_OP_NODE_PARAMS(StructSupport.part(container, nparams_memOp(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code memOp}. */
         public Buffer params_memOp(CUDA_BATCH_MEM_OP_NODE_PARAMS value) {
             nparams_memOp(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_MEMOP, CUDA_BATCH_MEM_OP_NODE_PARAMS.SIZEOF);
             return this;
         }
 
         /** Passes {@code memOp} to {@code consumer}, to be changed in place. */
         public Buffer params_memOp(Consumer<CUDA_BATCH_MEM_OP_NODE_PARAMS> consumer) {
-            consumer.accept(nparams_memOp(address()));
+            consumer.accept(CUDA_BATCH_MEM_OP_NODE_PARAMS.share(container == null
+                    ? nparams_memOp(address())
+                    : new CUDA_BATCH_MEM_OP_NODE_PARAMS(StructSupport.part(container, nparams_memOp(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code conditional}. */
         public CUDA_CONDITIONAL_NODE_PARAMS params_conditional() {
-            return nparams_conditional(address());
+            return CUDA_CONDITIONAL_NODE_PARAMS.share(container == null
+                    ? nparams_conditional(address())
+                    : new CUDA_CONDITIONAL_NODE_PARAMS(StructSupport.part(container, nparams_conditional(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code conditional}. */
         public Buffer params_conditional(CUDA_CONDITIONAL_NODE_PARAMS value) {
             nparams_conditional(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_CONDITIONAL, CUDA_CONDITIONAL_NODE_PARAMS.SIZEOF);
             return this;
         }
 
         /** Passes {@code conditional} to {@code consumer}, to be changed in place. */
         public Buffer params_conditional(Consumer<CUDA_CONDITIONAL_NODE_PARAMS> consumer) {
-            consumer.accept(nparams_conditional(address()));
+            consumer.accept(CUDA_CONDITIONAL_NODE_PARAMS.share(container == null
+                    ? nparams_conditional(address())
+                    : new CUDA_CONDITIONAL_NODE_PARAMS(StructSupport.part(container, nparams_conditional(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code memcpyBatch}. */
         public CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 params_memcpyBatch() {
-            return nparams_memcpyBatch(address());
+            return CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.share(container == null
+                    ? nparams_memcpyBatch(address())
+                    : new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nparams_memcpyBatch(address()), 64)), referents);
         }
 
         /** Copies {@code value} into {@code memcpyBatch}. */
         public Buffer params_memcpyBatch(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1 value) {
             nparams_memcpyBatch(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_MEMCPYBATCH, CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.SIZEOF);
             return this;
         }
 
         /** Passes {@code memcpyBatch} to {@code consumer}, to be changed in place. */
         public Buffer params_memcpyBatch(Consumer<CUDA_MEMCPY_BATCH_NODE_PARAMS_V1> consumer) {
-            consumer.accept(nparams_memcpyBatch(address()));
+            consumer.accept(CUDA_MEMCPY_BATCH_NODE_PARAMS_V1.share(container == null
+                    ? nparams_memcpyBatch(address())
+                    : new CUDA_MEMCPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nparams_memcpyBatch(address()), 64)), referents));
             return this;
         }
 
         /** Returns a view of {@code fabricCpyBatch}. */
         public CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 params_fabricCpyBatch() {
-            return nparams_fabricCpyBatch(address());
+            return CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.share(container == null
+                    ? nparams_fabricCpyBatch(address())
+                    : new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nparams_fabricCpyBatch(address()), 32)), referents);
         }
 
         /** Copies {@code value} into {@code fabricCpyBatch}. */
         public Buffer params_fabricCpyBatch(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1 value) {
             nparams_fabricCpyBatch(address(), value);
+            referents.copy(value.referents, value.address(), address() + PARAMS_FABRICCPYBATCH, CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.SIZEOF);
             return this;
         }
 
         /** Passes {@code fabricCpyBatch} to {@code consumer}, to be changed in place. */
         public Buffer params_fabricCpyBatch(Consumer<CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1> consumer) {
-            consumer.accept(nparams_fabricCpyBatch(address()));
+            consumer.accept(CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1.share(container == null
+                    ? nparams_fabricCpyBatch(address())
+                    : new CUDA_FABRIC_CPY_BATCH_NODE_PARAMS_V1(StructSupport.part(container, nparams_fabricCpyBatch(address()), 32)), referents));
             return this;
         }
 
         /** Returns a view of {@code asBytes}. */
         @NativeType("char[232]")
         public ByteBuffer params_asBytes() {
-            return nparams_asBytes(address());
+            return container == null
+                    ? nparams_asBytes(address())
+                    : StructSupport.part(container, nparams_asBytes(address()), 1);
         }
 
         /** Copies at most 232 elements to the start of {@code asBytes}. */

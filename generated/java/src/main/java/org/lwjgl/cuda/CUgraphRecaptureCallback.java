@@ -61,6 +61,8 @@ public abstract class CUgraphRecaptureCallback extends Callback implements CUgra
     }
 
     static final class Guard extends UpcallGuard<CUgraphRecaptureCallbackI> implements CUgraphRecaptureCallbackI {
+        static final Lender<CUgraphRecaptureCallbackI> LENDER = new Lender<>(() -> new Guard(null));
+
         Guard(@Nullable CUgraphRecaptureCallbackI target) {
             super(target);
         }
@@ -72,6 +74,8 @@ public abstract class CUgraphRecaptureCallback extends Callback implements CUgra
             } catch (Throwable thrown) {
                 report(thrown);
                 return 999;
+            } finally {
+                called();
             }
         }
     }

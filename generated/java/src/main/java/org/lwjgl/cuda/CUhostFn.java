@@ -61,6 +61,8 @@ public abstract class CUhostFn extends Callback implements CUhostFnI {
     }
 
     static final class Guard extends UpcallGuard<CUhostFnI> implements CUhostFnI {
+        static final Lender<CUhostFnI> LENDER = new Lender<>(() -> new Guard(null));
+
         Guard(@Nullable CUhostFnI target) {
             super(target);
         }
@@ -71,6 +73,8 @@ public abstract class CUhostFn extends Callback implements CUhostFnI {
                 target().invoke(userData);
             } catch (Throwable thrown) {
                 report(thrown);
+            } finally {
+                called();
             }
         }
     }

@@ -193,7 +193,9 @@ public class CUkernelNodeAttrValue extends Struct<CUkernelNodeAttrValue> impleme
 
     /** Returns a view of {@code accessPolicyWindow}. */
     public CUaccessPolicyWindow accessPolicyWindow() {
-        return naccessPolicyWindow(address());
+        return container == null
+                ? naccessPolicyWindow(address())
+                : new CUaccessPolicyWindow(StructSupport.part(container, naccessPolicyWindow(address()), 32));
     }
 
     /** Copies {@code value} into {@code accessPolicyWindow}. */
@@ -204,7 +206,9 @@ public class CUkernelNodeAttrValue extends Struct<CUkernelNodeAttrValue> impleme
 
     /** Passes {@code accessPolicyWindow} to {@code consumer}, to be changed in place. */
     public CUkernelNodeAttrValue accessPolicyWindow(Consumer<CUaccessPolicyWindow> consumer) {
-        consumer.accept(naccessPolicyWindow(address()));
+        consumer.accept(container == null
+                ? naccessPolicyWindow(address())
+                : new CUaccessPolicyWindow(StructSupport.part(container, naccessPolicyWindow(address()), 32)));
         return this;
     }
 
@@ -360,7 +364,9 @@ public class CUkernelNodeAttrValue extends Struct<CUkernelNodeAttrValue> impleme
 
     /** Returns a view of {@code memSyncDomainMap}. Since CUDA 12.0. */
     public CUlaunchMemSyncDomainMap memSyncDomainMap() {
-        return nmemSyncDomainMap(address());
+        return container == null
+                ? nmemSyncDomainMap(address())
+                : new CUlaunchMemSyncDomainMap(StructSupport.part(container, nmemSyncDomainMap(address()), 2));
     }
 
     /** Copies {@code value} into {@code memSyncDomainMap}. Since CUDA 12.0. */
@@ -371,7 +377,9 @@ public class CUkernelNodeAttrValue extends Struct<CUkernelNodeAttrValue> impleme
 
     /** Passes {@code memSyncDomainMap} to {@code consumer}, to be changed in place. Since CUDA 12.0. */
     public CUkernelNodeAttrValue memSyncDomainMap(Consumer<CUlaunchMemSyncDomainMap> consumer) {
-        consumer.accept(nmemSyncDomainMap(address()));
+        consumer.accept(container == null
+                ? nmemSyncDomainMap(address())
+                : new CUlaunchMemSyncDomainMap(StructSupport.part(container, nmemSyncDomainMap(address()), 2)));
         return this;
     }
 
@@ -864,7 +872,9 @@ public class CUkernelNodeAttrValue extends Struct<CUkernelNodeAttrValue> impleme
 
         /** Returns a view of {@code accessPolicyWindow}. */
         public CUaccessPolicyWindow accessPolicyWindow() {
-            return naccessPolicyWindow(address());
+            return container == null
+                    ? naccessPolicyWindow(address())
+                    : new CUaccessPolicyWindow(StructSupport.part(container, naccessPolicyWindow(address()), 32));
         }
 
         /** Copies {@code value} into {@code accessPolicyWindow}. */
@@ -875,7 +885,9 @@ public class CUkernelNodeAttrValue extends Struct<CUkernelNodeAttrValue> impleme
 
         /** Passes {@code accessPolicyWindow} to {@code consumer}, to be changed in place. */
         public Buffer accessPolicyWindow(Consumer<CUaccessPolicyWindow> consumer) {
-            consumer.accept(naccessPolicyWindow(address()));
+            consumer.accept(container == null
+                    ? naccessPolicyWindow(address())
+                    : new CUaccessPolicyWindow(StructSupport.part(container, naccessPolicyWindow(address()), 32)));
             return this;
         }
 
@@ -1031,7 +1043,9 @@ public class CUkernelNodeAttrValue extends Struct<CUkernelNodeAttrValue> impleme
 
         /** Returns a view of {@code memSyncDomainMap}. */
         public CUlaunchMemSyncDomainMap memSyncDomainMap() {
-            return nmemSyncDomainMap(address());
+            return container == null
+                    ? nmemSyncDomainMap(address())
+                    : new CUlaunchMemSyncDomainMap(StructSupport.part(container, nmemSyncDomainMap(address()), 2));
         }
 
         /** Copies {@code value} into {@code memSyncDomainMap}. */
@@ -1042,7 +1056,9 @@ public class CUkernelNodeAttrValue extends Struct<CUkernelNodeAttrValue> impleme
 
         /** Passes {@code memSyncDomainMap} to {@code consumer}, to be changed in place. */
         public Buffer memSyncDomainMap(Consumer<CUlaunchMemSyncDomainMap> consumer) {
-            consumer.accept(nmemSyncDomainMap(address()));
+            consumer.accept(container == null
+                    ? nmemSyncDomainMap(address())
+                    : new CUlaunchMemSyncDomainMap(StructSupport.part(container, nmemSyncDomainMap(address()), 2)));
             return this;
         }
 

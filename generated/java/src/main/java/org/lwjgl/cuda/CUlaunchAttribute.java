@@ -95,7 +95,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
     /** Returns a view of {@code pad}. */
     @NativeType("char[4]")
     public ByteBuffer pad() {
-        return npad(address());
+        return container == null
+                ? npad(address())
+                : StructSupport.part(container, npad(address()), 1);
     }
 
     /** Copies at most 4 elements to the start of {@code pad}. */
@@ -118,7 +120,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
 
     /** Returns a view of {@code value}. */
     public CUlaunchAttributeValue value() {
-        return nvalue(address());
+        return container == null
+                ? nvalue(address())
+                : new CUlaunchAttributeValue(StructSupport.part(container, nvalue(address()), 64));
     }
 
     /** Copies {@code value} into {@code value}. */
@@ -129,7 +133,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
 
     /** Passes {@code value} to {@code consumer}, to be changed in place. */
     public CUlaunchAttribute value(Consumer<CUlaunchAttributeValue> consumer) {
-        consumer.accept(nvalue(address()));
+        consumer.accept(container == null
+                ? nvalue(address())
+                : new CUlaunchAttributeValue(StructSupport.part(container, nvalue(address()), 64)));
         return this;
     }
 
@@ -327,7 +333,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
         /** Returns a view of {@code pad}. */
         @NativeType("char[4]")
         public ByteBuffer pad() {
-            return npad(address());
+            return container == null
+                    ? npad(address())
+                    : StructSupport.part(container, npad(address()), 1);
         }
 
         /** Copies at most 4 elements to the start of {@code pad}. */
@@ -350,7 +358,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
 
         /** Returns a view of {@code value}. */
         public CUlaunchAttributeValue value() {
-            return nvalue(address());
+            return container == null
+                    ? nvalue(address())
+                    : new CUlaunchAttributeValue(StructSupport.part(container, nvalue(address()), 64));
         }
 
         /** Copies {@code value} into {@code value}. */
@@ -361,7 +371,9 @@ public class CUlaunchAttribute extends Struct<CUlaunchAttribute> implements Nati
 
         /** Passes {@code value} to {@code consumer}, to be changed in place. */
         public Buffer value(Consumer<CUlaunchAttributeValue> consumer) {
-            consumer.accept(nvalue(address()));
+            consumer.accept(container == null
+                    ? nvalue(address())
+                    : new CUlaunchAttributeValue(StructSupport.part(container, nvalue(address()), 64)));
             return this;
         }
     }

@@ -201,7 +201,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
     /** Returns a view of {@code pad}. */
     @NativeType("char[64]")
     public ByteBuffer pad() {
-        return npad(address());
+        return container == null
+                ? npad(address())
+                : StructSupport.part(container, npad(address()), 1);
     }
 
     /** Copies at most 64 elements to the start of {@code pad}. */
@@ -224,7 +226,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns a view of {@code accessPolicyWindow}. */
     public CUaccessPolicyWindow accessPolicyWindow() {
-        return naccessPolicyWindow(address());
+        return container == null
+                ? naccessPolicyWindow(address())
+                : new CUaccessPolicyWindow(StructSupport.part(container, naccessPolicyWindow(address()), 32));
     }
 
     /** Copies {@code value} into {@code accessPolicyWindow}. */
@@ -235,7 +239,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Passes {@code accessPolicyWindow} to {@code consumer}, to be changed in place. */
     public CUlaunchAttributeValue accessPolicyWindow(Consumer<CUaccessPolicyWindow> consumer) {
-        consumer.accept(naccessPolicyWindow(address()));
+        consumer.accept(container == null
+                ? naccessPolicyWindow(address())
+                : new CUaccessPolicyWindow(StructSupport.part(container, naccessPolicyWindow(address()), 32)));
         return this;
     }
 
@@ -391,7 +397,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Returns a view of {@code memSyncDomainMap}. Since CUDA 12.0. */
     public CUlaunchMemSyncDomainMap memSyncDomainMap() {
-        return nmemSyncDomainMap(address());
+        return container == null
+                ? nmemSyncDomainMap(address())
+                : new CUlaunchMemSyncDomainMap(StructSupport.part(container, nmemSyncDomainMap(address()), 2));
     }
 
     /** Copies {@code value} into {@code memSyncDomainMap}. Since CUDA 12.0. */
@@ -402,7 +410,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
     /** Passes {@code memSyncDomainMap} to {@code consumer}, to be changed in place. Since CUDA 12.0. */
     public CUlaunchAttributeValue memSyncDomainMap(Consumer<CUlaunchMemSyncDomainMap> consumer) {
-        consumer.accept(nmemSyncDomainMap(address()));
+        consumer.accept(container == null
+                ? nmemSyncDomainMap(address())
+                : new CUlaunchMemSyncDomainMap(StructSupport.part(container, nmemSyncDomainMap(address()), 2)));
         return this;
     }
 
@@ -916,7 +926,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
         /** Returns a view of {@code pad}. */
         @NativeType("char[64]")
         public ByteBuffer pad() {
-            return npad(address());
+            return container == null
+                    ? npad(address())
+                    : StructSupport.part(container, npad(address()), 1);
         }
 
         /** Copies at most 64 elements to the start of {@code pad}. */
@@ -939,7 +951,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns a view of {@code accessPolicyWindow}. */
         public CUaccessPolicyWindow accessPolicyWindow() {
-            return naccessPolicyWindow(address());
+            return container == null
+                    ? naccessPolicyWindow(address())
+                    : new CUaccessPolicyWindow(StructSupport.part(container, naccessPolicyWindow(address()), 32));
         }
 
         /** Copies {@code value} into {@code accessPolicyWindow}. */
@@ -950,7 +964,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Passes {@code accessPolicyWindow} to {@code consumer}, to be changed in place. */
         public Buffer accessPolicyWindow(Consumer<CUaccessPolicyWindow> consumer) {
-            consumer.accept(naccessPolicyWindow(address()));
+            consumer.accept(container == null
+                    ? naccessPolicyWindow(address())
+                    : new CUaccessPolicyWindow(StructSupport.part(container, naccessPolicyWindow(address()), 32)));
             return this;
         }
 
@@ -1106,7 +1122,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Returns a view of {@code memSyncDomainMap}. */
         public CUlaunchMemSyncDomainMap memSyncDomainMap() {
-            return nmemSyncDomainMap(address());
+            return container == null
+                    ? nmemSyncDomainMap(address())
+                    : new CUlaunchMemSyncDomainMap(StructSupport.part(container, nmemSyncDomainMap(address()), 2));
         }
 
         /** Copies {@code value} into {@code memSyncDomainMap}. */
@@ -1117,7 +1135,9 @@ public class CUlaunchAttributeValue extends Struct<CUlaunchAttributeValue> imple
 
         /** Passes {@code memSyncDomainMap} to {@code consumer}, to be changed in place. */
         public Buffer memSyncDomainMap(Consumer<CUlaunchMemSyncDomainMap> consumer) {
-            consumer.accept(nmemSyncDomainMap(address()));
+            consumer.accept(container == null
+                    ? nmemSyncDomainMap(address())
+                    : new CUlaunchMemSyncDomainMap(StructSupport.part(container, nmemSyncDomainMap(address()), 2)));
             return this;
         }
 

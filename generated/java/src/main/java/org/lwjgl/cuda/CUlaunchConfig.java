@@ -85,6 +85,8 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
     /** The offset of {@code numAttrs}. */
     public static final int NUMATTRS = 48;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUlaunchConfig(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -97,7 +99,21 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     @Override
     protected CUlaunchConfig create(long address, @Nullable ByteBuffer container) {
-        return new CUlaunchConfig(address, container);
+        return share(new CUlaunchConfig(address, container), referents);
+    }
+
+    static <T extends @Nullable CUlaunchConfig> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -210,6 +226,7 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
     /** Points {@code attrs} to {@code value}, and sets {@code numAttrs} to match. */
     public CUlaunchConfig attrs(@NativeType("CUlaunchAttribute *") CUlaunchAttribute.@Nullable Buffer value) {
         nattrs(address(), value);
+        referents.keep(address() + ATTRS, value);
         return this;
     }
 
@@ -265,6 +282,7 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
     /** Copies all of {@code src}. */
     public CUlaunchConfig set(CUlaunchConfig src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -461,7 +479,7 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
     /** An array of {@link CUlaunchConfig}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUlaunchConfig, Buffer> implements NativeResource {
-        private static final CUlaunchConfig ELEMENT_FACTORY = new CUlaunchConfig(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -480,7 +498,7 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -490,7 +508,47 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
 
         @Override
         protected CUlaunchConfig getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUlaunchConfig(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUlaunchConfig value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUlaunchConfig value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUlaunchConfig value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUlaunchConfig value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns {@code gridDimX}. */
@@ -598,6 +656,7 @@ public class CUlaunchConfig extends Struct<CUlaunchConfig> implements NativeReso
         /** Points {@code attrs} to {@code value}, and sets {@code numAttrs} to match. */
         public Buffer attrs(@NativeType("CUlaunchAttribute *") CUlaunchAttribute.@Nullable Buffer value) {
             nattrs(address(), value);
+            referents.keep(address() + ATTRS, value);
             return this;
         }
 

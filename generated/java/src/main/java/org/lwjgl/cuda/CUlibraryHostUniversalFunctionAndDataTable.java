@@ -59,6 +59,8 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
     /** The offset of {@code dataWindowSize}. */
     public static final int DATAWINDOWSIZE = 24;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUlibraryHostUniversalFunctionAndDataTable(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -71,7 +73,21 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
     @Override
     protected CUlibraryHostUniversalFunctionAndDataTable create(long address, @Nullable ByteBuffer container) {
-        return new CUlibraryHostUniversalFunctionAndDataTable(address, container);
+        return share(new CUlibraryHostUniversalFunctionAndDataTable(address, container), referents);
+    }
+
+    static <T extends @Nullable CUlibraryHostUniversalFunctionAndDataTable> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -88,6 +104,7 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
     /** Points {@code functionTable} to {@code value}, and sets {@code functionWindowSize} to match. */
     public CUlibraryHostUniversalFunctionAndDataTable functionTable(@NativeType("void *") @Nullable ByteBuffer value) {
         nfunctionTable(address(), value);
+        referents.keep(address() + FUNCTIONTABLE, value);
         return this;
     }
 
@@ -124,6 +141,7 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
     /** Points {@code dataTable} to {@code value}, and sets {@code dataWindowSize} to match. */
     public CUlibraryHostUniversalFunctionAndDataTable dataTable(@NativeType("void *") @Nullable ByteBuffer value) {
         ndataTable(address(), value);
+        referents.keep(address() + DATATABLE, value);
         return this;
     }
 
@@ -167,6 +185,7 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
     /** Copies all of {@code src}. */
     public CUlibraryHostUniversalFunctionAndDataTable set(CUlibraryHostUniversalFunctionAndDataTable src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -315,7 +334,7 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
     /** An array of {@link CUlibraryHostUniversalFunctionAndDataTable}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUlibraryHostUniversalFunctionAndDataTable, Buffer> implements NativeResource {
-        private static final CUlibraryHostUniversalFunctionAndDataTable ELEMENT_FACTORY = new CUlibraryHostUniversalFunctionAndDataTable(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -334,7 +353,7 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -344,7 +363,47 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
 
         @Override
         protected CUlibraryHostUniversalFunctionAndDataTable getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUlibraryHostUniversalFunctionAndDataTable(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUlibraryHostUniversalFunctionAndDataTable value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUlibraryHostUniversalFunctionAndDataTable value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUlibraryHostUniversalFunctionAndDataTable value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUlibraryHostUniversalFunctionAndDataTable value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns a view of what {@code functionTable} points to, sized by {@code functionWindowSize}. */
@@ -356,6 +415,7 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
         /** Points {@code functionTable} to {@code value}, and sets {@code functionWindowSize} to match. */
         public Buffer functionTable(@NativeType("void *") @Nullable ByteBuffer value) {
             nfunctionTable(address(), value);
+            referents.keep(address() + FUNCTIONTABLE, value);
             return this;
         }
 
@@ -392,6 +452,7 @@ public class CUlibraryHostUniversalFunctionAndDataTable extends Struct<CUlibrary
         /** Points {@code dataTable} to {@code value}, and sets {@code dataWindowSize} to match. */
         public Buffer dataTable(@NativeType("void *") @Nullable ByteBuffer value) {
             ndataTable(address(), value);
+            referents.keep(address() + DATATABLE, value);
             return this;
         }
 

@@ -71,7 +71,9 @@ public class CUlogicalEndpointFabricHandle extends Struct<CUlogicalEndpointFabri
     /** Returns a view of {@code data}. */
     @NativeType("unsigned char[64]")
     public ByteBuffer data() {
-        return ndata(address());
+        return container == null
+                ? ndata(address())
+                : StructSupport.part(container, ndata(address()), 1);
     }
 
     /** Copies at most 64 elements to the start of {@code data}. */
@@ -233,7 +235,9 @@ public class CUlogicalEndpointFabricHandle extends Struct<CUlogicalEndpointFabri
         /** Returns a view of {@code data}. */
         @NativeType("unsigned char[64]")
         public ByteBuffer data() {
-            return ndata(address());
+            return container == null
+                    ? ndata(address())
+                    : StructSupport.part(container, ndata(address()), 1);
         }
 
         /** Copies at most 64 elements to the start of {@code data}. */

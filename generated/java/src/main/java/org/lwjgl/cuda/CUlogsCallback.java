@@ -67,6 +67,8 @@ public abstract class CUlogsCallback extends Callback implements CUlogsCallbackI
     }
 
     static final class Guard extends UpcallGuard<CUlogsCallbackI> implements CUlogsCallbackI {
+        static final Lender<CUlogsCallbackI> LENDER = new Lender<>(() -> new Guard(null));
+
         Guard(@Nullable CUlogsCallbackI target) {
             super(target);
         }
@@ -77,6 +79,8 @@ public abstract class CUlogsCallback extends Callback implements CUlogsCallbackI
                 target().invoke(data, logLevel, message, length);
             } catch (Throwable thrown) {
                 report(thrown);
+            } finally {
+                called();
             }
         }
     }

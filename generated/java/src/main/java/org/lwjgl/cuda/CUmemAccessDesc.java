@@ -73,7 +73,9 @@ public class CUmemAccessDesc extends Struct<CUmemAccessDesc> implements NativeRe
 
     /** Returns a view of {@code location}. */
     public CUmemLocation location() {
-        return nlocation(address());
+        return container == null
+                ? nlocation(address())
+                : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8));
     }
 
     /** Copies {@code value} into {@code location}. */
@@ -84,7 +86,9 @@ public class CUmemAccessDesc extends Struct<CUmemAccessDesc> implements NativeRe
 
     /** Passes {@code location} to {@code consumer}, to be changed in place. */
     public CUmemAccessDesc location(Consumer<CUmemLocation> consumer) {
-        consumer.accept(nlocation(address()));
+        consumer.accept(container == null
+                ? nlocation(address())
+                : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8)));
         return this;
     }
 
@@ -249,7 +253,9 @@ public class CUmemAccessDesc extends Struct<CUmemAccessDesc> implements NativeRe
 
         /** Returns a view of {@code location}. */
         public CUmemLocation location() {
-            return nlocation(address());
+            return container == null
+                    ? nlocation(address())
+                    : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8));
         }
 
         /** Copies {@code value} into {@code location}. */
@@ -260,7 +266,9 @@ public class CUmemAccessDesc extends Struct<CUmemAccessDesc> implements NativeRe
 
         /** Passes {@code location} to {@code consumer}, to be changed in place. */
         public Buffer location(Consumer<CUmemLocation> consumer) {
-            consumer.accept(nlocation(address()));
+            consumer.accept(container == null
+                    ? nlocation(address())
+                    : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8)));
             return this;
         }
 

@@ -135,7 +135,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Returns a view of {@code location}. */
     public CUmemLocation location() {
-        return nlocation(address());
+        return container == null
+                ? nlocation(address())
+                : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8));
     }
 
     /** Copies {@code value} into {@code location}. */
@@ -146,7 +148,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
     /** Passes {@code location} to {@code consumer}, to be changed in place. */
     public CUmemAllocationProp location(Consumer<CUmemLocation> consumer) {
-        consumer.accept(nlocation(address()));
+        consumer.accept(container == null
+                ? nlocation(address())
+                : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8)));
         return this;
     }
 
@@ -213,7 +217,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
     /** Returns a view of {@code allocFlags.reserved}. */
     @NativeType("unsigned char[4]")
     public ByteBuffer allocFlags_reserved() {
-        return nallocFlags_reserved(address());
+        return container == null
+                ? nallocFlags_reserved(address())
+                : StructSupport.part(container, nallocFlags_reserved(address()), 1);
     }
 
     /** Copies at most 4 elements to the start of {@code allocFlags.reserved}. */
@@ -519,7 +525,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Returns a view of {@code location}. */
         public CUmemLocation location() {
-            return nlocation(address());
+            return container == null
+                    ? nlocation(address())
+                    : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8));
         }
 
         /** Copies {@code value} into {@code location}. */
@@ -530,7 +538,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
 
         /** Passes {@code location} to {@code consumer}, to be changed in place. */
         public Buffer location(Consumer<CUmemLocation> consumer) {
-            consumer.accept(nlocation(address()));
+            consumer.accept(container == null
+                    ? nlocation(address())
+                    : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8)));
             return this;
         }
 
@@ -597,7 +607,9 @@ public class CUmemAllocationProp extends Struct<CUmemAllocationProp> implements 
         /** Returns a view of {@code allocFlags.reserved}. */
         @NativeType("unsigned char[4]")
         public ByteBuffer allocFlags_reserved() {
-            return nallocFlags_reserved(address());
+            return container == null
+                    ? nallocFlags_reserved(address())
+                    : StructSupport.part(container, nallocFlags_reserved(address()), 1);
         }
 
         /** Copies at most 4 elements to the start of {@code allocFlags.reserved}. */

@@ -130,7 +130,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Returns a view of {@code location}. */
     public CUmemLocation location() {
-        return nlocation(address());
+        return container == null
+                ? nlocation(address())
+                : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8));
     }
 
     /** Copies {@code value} into {@code location}. */
@@ -141,7 +143,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
     /** Passes {@code location} to {@code consumer}, to be changed in place. */
     public CUmemPoolProps location(Consumer<CUmemLocation> consumer) {
-        consumer.accept(nlocation(address()));
+        consumer.accept(container == null
+                ? nlocation(address())
+                : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8)));
         return this;
     }
 
@@ -208,7 +212,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
     /** Returns a view of {@code reserved}. As in LWJGL, the array starts at {@code maxSize}. */
     @NativeType("unsigned char[64]")
     public ByteBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 1);
     }
 
     /** Copies at most 64 elements to the start of {@code reserved}. As in LWJGL, the array starts at {@code maxSize}. */
@@ -557,7 +563,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Returns a view of {@code location}. */
         public CUmemLocation location() {
-            return nlocation(address());
+            return container == null
+                    ? nlocation(address())
+                    : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8));
         }
 
         /** Copies {@code value} into {@code location}. */
@@ -568,7 +576,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
 
         /** Passes {@code location} to {@code consumer}, to be changed in place. */
         public Buffer location(Consumer<CUmemLocation> consumer) {
-            consumer.accept(nlocation(address()));
+            consumer.accept(container == null
+                    ? nlocation(address())
+                    : new CUmemLocation(StructSupport.part(container, nlocation(address()), 8)));
             return this;
         }
 
@@ -635,7 +645,9 @@ public class CUmemPoolProps extends Struct<CUmemPoolProps> implements NativeReso
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned char[64]")
         public ByteBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 1);
         }
 
         /** Copies at most 64 elements to the start of {@code reserved}. */

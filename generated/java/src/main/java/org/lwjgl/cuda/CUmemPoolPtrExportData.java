@@ -71,7 +71,9 @@ public class CUmemPoolPtrExportData extends Struct<CUmemPoolPtrExportData> imple
     /** Returns a view of {@code reserved}. */
     @NativeType("unsigned char[64]")
     public ByteBuffer reserved() {
-        return nreserved(address());
+        return container == null
+                ? nreserved(address())
+                : StructSupport.part(container, nreserved(address()), 1);
     }
 
     /** Copies at most 64 elements to the start of {@code reserved}. */
@@ -233,7 +235,9 @@ public class CUmemPoolPtrExportData extends Struct<CUmemPoolPtrExportData> imple
         /** Returns a view of {@code reserved}. */
         @NativeType("unsigned char[64]")
         public ByteBuffer reserved() {
-            return nreserved(address());
+            return container == null
+                    ? nreserved(address())
+                    : StructSupport.part(container, nreserved(address()), 1);
         }
 
         /** Copies at most 64 elements to the start of {@code reserved}. */

@@ -158,7 +158,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
     /** Returns a view of {@code op.ptr.locHint}. */
     public CUmemLocation op_ptr_locHint() {
-        return nop_ptr_locHint(address());
+        return container == null
+                ? nop_ptr_locHint(address())
+                : new CUmemLocation(StructSupport.part(container, nop_ptr_locHint(address()), 8));
     }
 
     /** Copies {@code value} into {@code op.ptr.locHint}. */
@@ -169,7 +171,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
     /** Passes {@code op.ptr.locHint} to {@code consumer}, to be changed in place. */
     public CUmemcpy3DOperand op_ptr_locHint(Consumer<CUmemLocation> consumer) {
-        consumer.accept(nop_ptr_locHint(address()));
+        consumer.accept(container == null
+                ? nop_ptr_locHint(address())
+                : new CUmemLocation(StructSupport.part(container, nop_ptr_locHint(address()), 8)));
         return this;
     }
 
@@ -187,7 +191,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
     /** Returns a view of {@code op.array.offset}. */
     public CUoffset3D op_array_offset() {
-        return nop_array_offset(address());
+        return container == null
+                ? nop_array_offset(address())
+                : new CUoffset3D(StructSupport.part(container, nop_array_offset(address()), 24));
     }
 
     /** Copies {@code value} into {@code op.array.offset}. */
@@ -198,7 +204,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
     /** Passes {@code op.array.offset} to {@code consumer}, to be changed in place. */
     public CUmemcpy3DOperand op_array_offset(Consumer<CUoffset3D> consumer) {
-        consumer.accept(nop_array_offset(address()));
+        consumer.accept(container == null
+                ? nop_array_offset(address())
+                : new CUoffset3D(StructSupport.part(container, nop_array_offset(address()), 24)));
         return this;
     }
 
@@ -440,7 +448,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
         /** Returns a view of {@code op.ptr.locHint}. */
         public CUmemLocation op_ptr_locHint() {
-            return nop_ptr_locHint(address());
+            return container == null
+                    ? nop_ptr_locHint(address())
+                    : new CUmemLocation(StructSupport.part(container, nop_ptr_locHint(address()), 8));
         }
 
         /** Copies {@code value} into {@code op.ptr.locHint}. */
@@ -451,7 +461,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
         /** Passes {@code op.ptr.locHint} to {@code consumer}, to be changed in place. */
         public Buffer op_ptr_locHint(Consumer<CUmemLocation> consumer) {
-            consumer.accept(nop_ptr_locHint(address()));
+            consumer.accept(container == null
+                    ? nop_ptr_locHint(address())
+                    : new CUmemLocation(StructSupport.part(container, nop_ptr_locHint(address()), 8)));
             return this;
         }
 
@@ -469,7 +481,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
         /** Returns a view of {@code op.array.offset}. */
         public CUoffset3D op_array_offset() {
-            return nop_array_offset(address());
+            return container == null
+                    ? nop_array_offset(address())
+                    : new CUoffset3D(StructSupport.part(container, nop_array_offset(address()), 24));
         }
 
         /** Copies {@code value} into {@code op.array.offset}. */
@@ -480,7 +494,9 @@ public class CUmemcpy3DOperand extends Struct<CUmemcpy3DOperand> implements Nati
 
         /** Passes {@code op.array.offset} to {@code consumer}, to be changed in place. */
         public Buffer op_array_offset(Consumer<CUoffset3D> consumer) {
-            consumer.accept(nop_array_offset(address()));
+            consumer.accept(container == null
+                    ? nop_array_offset(address())
+                    : new CUoffset3D(StructSupport.part(container, nop_array_offset(address()), 24)));
             return this;
         }
     }

@@ -93,7 +93,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
 
     /** Returns a view of {@code srcLocHint}. */
     public CUmemLocation srcLocHint() {
-        return nsrcLocHint(address());
+        return container == null
+                ? nsrcLocHint(address())
+                : new CUmemLocation(StructSupport.part(container, nsrcLocHint(address()), 8));
     }
 
     /** Copies {@code value} into {@code srcLocHint}. */
@@ -104,13 +106,17 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
 
     /** Passes {@code srcLocHint} to {@code consumer}, to be changed in place. */
     public CUmemcpyAttributes srcLocHint(Consumer<CUmemLocation> consumer) {
-        consumer.accept(nsrcLocHint(address()));
+        consumer.accept(container == null
+                ? nsrcLocHint(address())
+                : new CUmemLocation(StructSupport.part(container, nsrcLocHint(address()), 8)));
         return this;
     }
 
     /** Returns a view of {@code dstLocHint}. */
     public CUmemLocation dstLocHint() {
-        return ndstLocHint(address());
+        return container == null
+                ? ndstLocHint(address())
+                : new CUmemLocation(StructSupport.part(container, ndstLocHint(address()), 8));
     }
 
     /** Copies {@code value} into {@code dstLocHint}. */
@@ -121,7 +127,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
 
     /** Passes {@code dstLocHint} to {@code consumer}, to be changed in place. */
     public CUmemcpyAttributes dstLocHint(Consumer<CUmemLocation> consumer) {
-        consumer.accept(ndstLocHint(address()));
+        consumer.accept(container == null
+                ? ndstLocHint(address())
+                : new CUmemLocation(StructSupport.part(container, ndstLocHint(address()), 8)));
         return this;
     }
 
@@ -322,7 +330,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
 
         /** Returns a view of {@code srcLocHint}. */
         public CUmemLocation srcLocHint() {
-            return nsrcLocHint(address());
+            return container == null
+                    ? nsrcLocHint(address())
+                    : new CUmemLocation(StructSupport.part(container, nsrcLocHint(address()), 8));
         }
 
         /** Copies {@code value} into {@code srcLocHint}. */
@@ -333,13 +343,17 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
 
         /** Passes {@code srcLocHint} to {@code consumer}, to be changed in place. */
         public Buffer srcLocHint(Consumer<CUmemLocation> consumer) {
-            consumer.accept(nsrcLocHint(address()));
+            consumer.accept(container == null
+                    ? nsrcLocHint(address())
+                    : new CUmemLocation(StructSupport.part(container, nsrcLocHint(address()), 8)));
             return this;
         }
 
         /** Returns a view of {@code dstLocHint}. */
         public CUmemLocation dstLocHint() {
-            return ndstLocHint(address());
+            return container == null
+                    ? ndstLocHint(address())
+                    : new CUmemLocation(StructSupport.part(container, ndstLocHint(address()), 8));
         }
 
         /** Copies {@code value} into {@code dstLocHint}. */
@@ -350,7 +364,9 @@ public class CUmemcpyAttributes extends Struct<CUmemcpyAttributes> implements Na
 
         /** Passes {@code dstLocHint} to {@code consumer}, to be changed in place. */
         public Buffer dstLocHint(Consumer<CUmemLocation> consumer) {
-            consumer.accept(ndstLocHint(address()));
+            consumer.accept(container == null
+                    ? ndstLocHint(address())
+                    : new CUmemLocation(StructSupport.part(container, ndstLocHint(address()), 8)));
             return this;
         }
 

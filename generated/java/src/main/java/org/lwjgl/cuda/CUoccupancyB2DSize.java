@@ -61,6 +61,8 @@ public abstract class CUoccupancyB2DSize extends Callback implements CUoccupancy
     }
 
     static final class Guard extends UpcallGuard<CUoccupancyB2DSizeI> implements CUoccupancyB2DSizeI {
+        static final Lender<CUoccupancyB2DSizeI> LENDER = new Lender<>(() -> new Guard(null));
+
         Guard(@Nullable CUoccupancyB2DSizeI target) {
             super(target);
         }
@@ -72,6 +74,8 @@ public abstract class CUoccupancyB2DSize extends Callback implements CUoccupancy
             } catch (Throwable thrown) {
                 report(thrown);
                 return 0;
+            } finally {
+                called();
             }
         }
     }

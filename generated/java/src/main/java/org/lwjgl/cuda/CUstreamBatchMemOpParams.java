@@ -181,7 +181,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns a view of {@code waitValue}. */
     public CUstreamMemOpWaitValueParams_st waitValue() {
-        return nwaitValue(address());
+        return container == null
+                ? nwaitValue(address())
+                : new CUstreamMemOpWaitValueParams_st(StructSupport.part(container, nwaitValue(address()), 40));
     }
 
     /** Copies {@code value} into {@code waitValue}. */
@@ -192,7 +194,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Passes {@code waitValue} to {@code consumer}, to be changed in place. */
     public CUstreamBatchMemOpParams waitValue(Consumer<CUstreamMemOpWaitValueParams_st> consumer) {
-        consumer.accept(nwaitValue(address()));
+        consumer.accept(container == null
+                ? nwaitValue(address())
+                : new CUstreamMemOpWaitValueParams_st(StructSupport.part(container, nwaitValue(address()), 40)));
         return this;
     }
 
@@ -270,7 +274,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns a view of {@code writeValue}. */
     public CUstreamMemOpWriteValueParams_st writeValue() {
-        return nwriteValue(address());
+        return container == null
+                ? nwriteValue(address())
+                : new CUstreamMemOpWriteValueParams_st(StructSupport.part(container, nwriteValue(address()), 40));
     }
 
     /** Copies {@code value} into {@code writeValue}. */
@@ -281,7 +287,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Passes {@code writeValue} to {@code consumer}, to be changed in place. */
     public CUstreamBatchMemOpParams writeValue(Consumer<CUstreamMemOpWriteValueParams_st> consumer) {
-        consumer.accept(nwriteValue(address()));
+        consumer.accept(container == null
+                ? nwriteValue(address())
+                : new CUstreamMemOpWriteValueParams_st(StructSupport.part(container, nwriteValue(address()), 40)));
         return this;
     }
 
@@ -359,7 +367,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns a view of {@code flushRemoteWrites}. */
     public CUstreamMemOpFlushRemoteWritesParams_st flushRemoteWrites() {
-        return nflushRemoteWrites(address());
+        return container == null
+                ? nflushRemoteWrites(address())
+                : new CUstreamMemOpFlushRemoteWritesParams_st(StructSupport.part(container, nflushRemoteWrites(address()), 8));
     }
 
     /** Copies {@code value} into {@code flushRemoteWrites}. */
@@ -370,7 +380,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Passes {@code flushRemoteWrites} to {@code consumer}, to be changed in place. */
     public CUstreamBatchMemOpParams flushRemoteWrites(Consumer<CUstreamMemOpFlushRemoteWritesParams_st> consumer) {
-        consumer.accept(nflushRemoteWrites(address()));
+        consumer.accept(container == null
+                ? nflushRemoteWrites(address())
+                : new CUstreamMemOpFlushRemoteWritesParams_st(StructSupport.part(container, nflushRemoteWrites(address()), 8)));
         return this;
     }
 
@@ -400,7 +412,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns a view of {@code memoryBarrier}. */
     public CUstreamMemOpMemoryBarrierParams_st memoryBarrier() {
-        return nmemoryBarrier(address());
+        return container == null
+                ? nmemoryBarrier(address())
+                : new CUstreamMemOpMemoryBarrierParams_st(StructSupport.part(container, nmemoryBarrier(address()), 8));
     }
 
     /** Copies {@code value} into {@code memoryBarrier}. */
@@ -411,7 +425,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Passes {@code memoryBarrier} to {@code consumer}, to be changed in place. */
     public CUstreamBatchMemOpParams memoryBarrier(Consumer<CUstreamMemOpMemoryBarrierParams_st> consumer) {
-        consumer.accept(nmemoryBarrier(address()));
+        consumer.accept(container == null
+                ? nmemoryBarrier(address())
+                : new CUstreamMemOpMemoryBarrierParams_st(StructSupport.part(container, nmemoryBarrier(address()), 8)));
         return this;
     }
 
@@ -441,7 +457,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Returns a view of {@code atomicReduction}. Since CUDA 13.1. */
     public CUstreamMemOpAtomicReductionParams_st atomicReduction() {
-        return natomicReduction(address());
+        return container == null
+                ? natomicReduction(address())
+                : new CUstreamMemOpAtomicReductionParams_st(StructSupport.part(container, natomicReduction(address()), 40));
     }
 
     /** Copies {@code value} into {@code atomicReduction}. Since CUDA 13.1. */
@@ -452,7 +470,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
     /** Passes {@code atomicReduction} to {@code consumer}, to be changed in place. Since CUDA 13.1. */
     public CUstreamBatchMemOpParams atomicReduction(Consumer<CUstreamMemOpAtomicReductionParams_st> consumer) {
-        consumer.accept(natomicReduction(address()));
+        consumer.accept(container == null
+                ? natomicReduction(address())
+                : new CUstreamMemOpAtomicReductionParams_st(StructSupport.part(container, natomicReduction(address()), 40)));
         return this;
     }
 
@@ -543,7 +563,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
     /** Returns a view of {@code pad}. */
     @NativeType("cuuint64_t[6]")
     public LongBuffer pad() {
-        return npad(address());
+        return container == null
+                ? npad(address())
+                : StructSupport.part(container, npad(address()), 8).asLongBuffer();
     }
 
     /** Copies at most 6 elements to the start of {@code pad}. */
@@ -1054,7 +1076,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns a view of {@code waitValue}. */
         public CUstreamMemOpWaitValueParams_st waitValue() {
-            return nwaitValue(address());
+            return container == null
+                    ? nwaitValue(address())
+                    : new CUstreamMemOpWaitValueParams_st(StructSupport.part(container, nwaitValue(address()), 40));
         }
 
         /** Copies {@code value} into {@code waitValue}. */
@@ -1065,7 +1089,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Passes {@code waitValue} to {@code consumer}, to be changed in place. */
         public Buffer waitValue(Consumer<CUstreamMemOpWaitValueParams_st> consumer) {
-            consumer.accept(nwaitValue(address()));
+            consumer.accept(container == null
+                    ? nwaitValue(address())
+                    : new CUstreamMemOpWaitValueParams_st(StructSupport.part(container, nwaitValue(address()), 40)));
             return this;
         }
 
@@ -1143,7 +1169,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns a view of {@code writeValue}. */
         public CUstreamMemOpWriteValueParams_st writeValue() {
-            return nwriteValue(address());
+            return container == null
+                    ? nwriteValue(address())
+                    : new CUstreamMemOpWriteValueParams_st(StructSupport.part(container, nwriteValue(address()), 40));
         }
 
         /** Copies {@code value} into {@code writeValue}. */
@@ -1154,7 +1182,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Passes {@code writeValue} to {@code consumer}, to be changed in place. */
         public Buffer writeValue(Consumer<CUstreamMemOpWriteValueParams_st> consumer) {
-            consumer.accept(nwriteValue(address()));
+            consumer.accept(container == null
+                    ? nwriteValue(address())
+                    : new CUstreamMemOpWriteValueParams_st(StructSupport.part(container, nwriteValue(address()), 40)));
             return this;
         }
 
@@ -1232,7 +1262,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns a view of {@code flushRemoteWrites}. */
         public CUstreamMemOpFlushRemoteWritesParams_st flushRemoteWrites() {
-            return nflushRemoteWrites(address());
+            return container == null
+                    ? nflushRemoteWrites(address())
+                    : new CUstreamMemOpFlushRemoteWritesParams_st(StructSupport.part(container, nflushRemoteWrites(address()), 8));
         }
 
         /** Copies {@code value} into {@code flushRemoteWrites}. */
@@ -1243,7 +1275,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Passes {@code flushRemoteWrites} to {@code consumer}, to be changed in place. */
         public Buffer flushRemoteWrites(Consumer<CUstreamMemOpFlushRemoteWritesParams_st> consumer) {
-            consumer.accept(nflushRemoteWrites(address()));
+            consumer.accept(container == null
+                    ? nflushRemoteWrites(address())
+                    : new CUstreamMemOpFlushRemoteWritesParams_st(StructSupport.part(container, nflushRemoteWrites(address()), 8)));
             return this;
         }
 
@@ -1273,7 +1307,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns a view of {@code memoryBarrier}. */
         public CUstreamMemOpMemoryBarrierParams_st memoryBarrier() {
-            return nmemoryBarrier(address());
+            return container == null
+                    ? nmemoryBarrier(address())
+                    : new CUstreamMemOpMemoryBarrierParams_st(StructSupport.part(container, nmemoryBarrier(address()), 8));
         }
 
         /** Copies {@code value} into {@code memoryBarrier}. */
@@ -1284,7 +1320,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Passes {@code memoryBarrier} to {@code consumer}, to be changed in place. */
         public Buffer memoryBarrier(Consumer<CUstreamMemOpMemoryBarrierParams_st> consumer) {
-            consumer.accept(nmemoryBarrier(address()));
+            consumer.accept(container == null
+                    ? nmemoryBarrier(address())
+                    : new CUstreamMemOpMemoryBarrierParams_st(StructSupport.part(container, nmemoryBarrier(address()), 8)));
             return this;
         }
 
@@ -1314,7 +1352,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Returns a view of {@code atomicReduction}. */
         public CUstreamMemOpAtomicReductionParams_st atomicReduction() {
-            return natomicReduction(address());
+            return container == null
+                    ? natomicReduction(address())
+                    : new CUstreamMemOpAtomicReductionParams_st(StructSupport.part(container, natomicReduction(address()), 40));
         }
 
         /** Copies {@code value} into {@code atomicReduction}. */
@@ -1325,7 +1365,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
 
         /** Passes {@code atomicReduction} to {@code consumer}, to be changed in place. */
         public Buffer atomicReduction(Consumer<CUstreamMemOpAtomicReductionParams_st> consumer) {
-            consumer.accept(natomicReduction(address()));
+            consumer.accept(container == null
+                    ? natomicReduction(address())
+                    : new CUstreamMemOpAtomicReductionParams_st(StructSupport.part(container, natomicReduction(address()), 40)));
             return this;
         }
 
@@ -1416,7 +1458,9 @@ public class CUstreamBatchMemOpParams extends Struct<CUstreamBatchMemOpParams> i
         /** Returns a view of {@code pad}. */
         @NativeType("cuuint64_t[6]")
         public LongBuffer pad() {
-            return npad(address());
+            return container == null
+                    ? npad(address())
+                    : StructSupport.part(container, npad(address()), 8).asLongBuffer();
         }
 
         /** Copies at most 6 elements to the start of {@code pad}. */

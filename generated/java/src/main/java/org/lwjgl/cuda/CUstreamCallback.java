@@ -61,6 +61,8 @@ public abstract class CUstreamCallback extends Callback implements CUstreamCallb
     }
 
     static final class Guard extends UpcallGuard<CUstreamCallbackI> implements CUstreamCallbackI {
+        static final Lender<CUstreamCallbackI> LENDER = new Lender<>(() -> new Guard(null));
+
         Guard(@Nullable CUstreamCallbackI target) {
             super(target);
         }
@@ -71,6 +73,8 @@ public abstract class CUstreamCallback extends Callback implements CUstreamCallb
                 target().invoke(hStream, status, userData);
             } catch (Throwable thrown) {
                 report(thrown);
+            } finally {
+                called();
             }
         }
     }

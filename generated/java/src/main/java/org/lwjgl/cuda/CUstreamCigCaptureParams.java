@@ -47,6 +47,8 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
     /** The offset of {@code streamCigParams}. */
     public static final int STREAMCIGPARAMS = 0;
 
+    Referents referents = new Referents();
+
     /** Wraps the memory at the position of {@code container}, which must be direct and writable. */
     public CUstreamCigCaptureParams(ByteBuffer container) {
         super(memAddress(StructSupport.container(container, SIZEOF)), container);
@@ -59,7 +61,21 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
 
     @Override
     protected CUstreamCigCaptureParams create(long address, @Nullable ByteBuffer container) {
-        return new CUstreamCigCaptureParams(address, container);
+        return share(new CUstreamCigCaptureParams(address, container), referents);
+    }
+
+    static <T extends @Nullable CUstreamCigCaptureParams> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
+    }
+
+    static <T extends @Nullable Buffer> T share(T view, Referents referents) {
+        if (view != null) {
+            view.referents = referents;
+        }
+        return view;
     }
 
     @Override
@@ -76,6 +92,7 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
     /** Points {@code streamCigParams} to {@code value}. */
     public CUstreamCigCaptureParams streamCigParams(@NativeType("CUstreamCigParam *") @Nullable CUstreamCigParam value) {
         nstreamCigParams(address(), value);
+        referents.keep(address() + STREAMCIGPARAMS, value);
         return this;
     }
 
@@ -94,6 +111,7 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
     /** Copies all of {@code src}. */
     public CUstreamCigCaptureParams set(CUstreamCigCaptureParams src) {
         memCopy(src.address(), address(), SIZEOF);
+        referents.copy(src.referents, src.address(), address(), SIZEOF);
         return this;
     }
 
@@ -199,7 +217,7 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
 
     /** An array of {@link CUstreamCigCaptureParams}. Its accessors work on the element at the position. */
     public static class Buffer extends StructBuffer<CUstreamCigCaptureParams, Buffer> implements NativeResource {
-        private static final CUstreamCigCaptureParams ELEMENT_FACTORY = new CUstreamCigCaptureParams(-1L, null);
+        Referents referents = new Referents();
 
         /** Wraps what remains of {@code container}, which must be direct and writable. */
         public Buffer(ByteBuffer container) {
@@ -218,7 +236,7 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
         @Override
         protected Buffer create(
                 long address, @Nullable ByteBuffer container, int mark, int position, int limit, int capacity) {
-            return new Buffer(address, container, mark, position, limit, capacity);
+            return share(new Buffer(address, container, mark, position, limit, capacity), referents);
         }
 
         @Override
@@ -228,7 +246,47 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
 
         @Override
         protected CUstreamCigCaptureParams getElementFactory() {
-            return ELEMENT_FACTORY;
+            return share(new CUstreamCigCaptureParams(-1L, null), referents);
+        }
+
+        @Override
+        public int sizeof() {
+            return SIZEOF;
+        }
+
+        @Override
+        public Buffer put(CUstreamCigCaptureParams value) {
+            super.put(value);
+            referents.copy(value.referents, value.address(), address() - SIZEOF, SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(int index, CUstreamCigCaptureParams value) {
+            super.put(index, value);
+            referents.copy(value.referents, value.address(), address(index), SIZEOF);
+            return this;
+        }
+
+        @Override
+        public Buffer put(Buffer src) {
+            long from = src.address();
+            long to = address();
+            super.put(src);
+            referents.copy(src.referents, from, to, address() - to);
+            return this;
+        }
+
+        @Override
+        public Buffer get(CUstreamCigCaptureParams value) {
+            value.set(get());
+            return this;
+        }
+
+        @Override
+        public Buffer get(int index, CUstreamCigCaptureParams value) {
+            value.set(get(index));
+            return this;
         }
 
         /** Returns what {@code streamCigParams} points to. */
@@ -240,6 +298,7 @@ public class CUstreamCigCaptureParams extends Struct<CUstreamCigCaptureParams> i
         /** Points {@code streamCigParams} to {@code value}. */
         public Buffer streamCigParams(@NativeType("CUstreamCigParam *") @Nullable CUstreamCigParam value) {
             nstreamCigParams(address(), value);
+            referents.keep(address() + STREAMCIGPARAMS, value);
             return this;
         }
 

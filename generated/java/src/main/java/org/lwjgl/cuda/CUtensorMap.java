@@ -78,7 +78,9 @@ public class CUtensorMap extends Struct<CUtensorMap> implements NativeResource {
     /** Returns a view of {@code opaque}. */
     @NativeType("cuuint64_t[16]")
     public LongBuffer opaque() {
-        return nopaque(address());
+        return container == null
+                ? nopaque(address())
+                : StructSupport.part(container, nopaque(address()), 8).asLongBuffer();
     }
 
     /** Copies at most 16 elements to the start of {@code opaque}. */
@@ -245,7 +247,9 @@ public class CUtensorMap extends Struct<CUtensorMap> implements NativeResource {
         /** Returns a view of {@code opaque}. */
         @NativeType("cuuint64_t[16]")
         public LongBuffer opaque() {
-            return nopaque(address());
+            return container == null
+                    ? nopaque(address())
+                    : StructSupport.part(container, nopaque(address()), 8).asLongBuffer();
         }
 
         /** Copies at most 16 elements to the start of {@code opaque}. */

@@ -71,7 +71,9 @@ public class CUuuid extends Struct<CUuuid> implements NativeResource {
     /** Returns a view of {@code bytes}. */
     @NativeType("char[16]")
     public ByteBuffer bytes() {
-        return nbytes(address());
+        return container == null
+                ? nbytes(address())
+                : StructSupport.part(container, nbytes(address()), 1);
     }
 
     /** Copies at most 16 elements to the start of {@code bytes}. */
@@ -291,7 +293,9 @@ public class CUuuid extends Struct<CUuuid> implements NativeResource {
         /** Returns a view of {@code bytes}. */
         @NativeType("char[16]")
         public ByteBuffer bytes() {
-            return nbytes(address());
+            return container == null
+                    ? nbytes(address())
+                    : StructSupport.part(container, nbytes(address()), 1);
         }
 
         /** Copies at most 16 elements to the start of {@code bytes}. */

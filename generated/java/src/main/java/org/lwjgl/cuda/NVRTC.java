@@ -2,8 +2,12 @@
 package org.lwjgl.cuda;
 
 import static cubind.internal.Failures.noted;
+import static java.lang.ref.Reference.reachabilityFence;
 import static java.util.Objects.requireNonNull;
+import static org.lwjgl.cuda.Arguments.asked;
+import static org.lwjgl.cuda.Arguments.checkBytes;
 import static org.lwjgl.cuda.Arguments.checkInOrNull;
+import static org.lwjgl.cuda.Arguments.checkLength;
 import static org.lwjgl.cuda.Arguments.checkOut;
 import static org.lwjgl.cuda.Arguments.checkOutOrNull;
 import static org.lwjgl.cuda.Arguments.checkTerminated;
@@ -12,11 +16,14 @@ import static org.lwjgl.cuda.Arguments.copyUTF8;
 import static org.lwjgl.cuda.NvrtcGlue.GLUE;
 import static org.lwjgl.system.Checks.CHECKS;
 import static org.lwjgl.system.Checks.remainingSafe;
+import static org.lwjgl.system.MemoryUtil.NULL;
 import static org.lwjgl.system.MemoryUtil.memAddress;
 import static org.lwjgl.system.MemoryUtil.memAddressSafe;
+import static org.lwjgl.system.MemoryUtil.memGetAddress;
 import static org.lwjgl.system.MemoryUtil.memUTF8Safe;
 import static org.lwjgl.system.MemoryUtil.nmemFree;
 
+import cubind.internal.CoreLibrary;
 import cubind.internal.ErrorText;
 import cubind.internal.Libraries;
 import cubind.internal.LoadedLibrary;
@@ -105,6 +112,10 @@ public class NVRTC {
 
     /** Of type {@code int}; since CUDA 13.5 or earlier (not 12.6). */
     public static final int NVRTC_INSTALL_HEADERS_SKIP_IF_EXISTS = 0;
+
+    static {
+        CoreLibrary.load();
+    }
 
     /** The address of each function in the library, or {@code NULL} if it is missing. */
     public static final class Functions {
@@ -212,7 +223,11 @@ public class NVRTC {
             checkTerminated("installPath", installPath);
             checkOutOrNull("errorLog", errorLog, 1);
         }
-        return nnvrtcInstallBundledHeaders(memAddress(installPath), flags, memAddressSafe(errorLog));
+        try {
+            return nnvrtcInstallBundledHeaders(memAddress(installPath), flags, memAddressSafe(errorLog));
+        } finally {
+            reachabilityFence(installPath);
+        }
     }
 
     /** Like {@link #nvrtcInstallBundledHeaders(ByteBuffer, int, PointerBuffer)}. */
@@ -259,7 +274,11 @@ public class NVRTC {
             checkTerminated("installPath", installPath);
             checkOutOrNull("errorLog", errorLog, 1);
         }
-        return nnvrtcRemoveBundledHeaders(memAddress(installPath), memAddressSafe(errorLog));
+        try {
+            return nnvrtcRemoveBundledHeaders(memAddress(installPath), memAddressSafe(errorLog));
+        } finally {
+            reachabilityFence(installPath);
+        }
     }
 
     /** Like {@link #nvrtcRemoveBundledHeaders(ByteBuffer, PointerBuffer)}. */
@@ -305,7 +324,11 @@ public class NVRTC {
         if (CHECKS) {
             checkTerminated("name_expression", name_expression);
         }
-        return nnvrtcAddNameExpression(prog, memAddress(name_expression));
+        try {
+            return nnvrtcAddNameExpression(prog, memAddress(name_expression));
+        } finally {
+            reachabilityFence(name_expression);
+        }
     }
 
     /** Like {@link #nvrtcAddNameExpression(long, ByteBuffer)}. */
@@ -350,7 +373,11 @@ public class NVRTC {
         if (CHECKS) {
             checkInOrNull("options", options, 0);
         }
-        return nnvrtcCompileProgram(prog, remainingSafe(options), memAddressSafe(options));
+        try {
+            return nnvrtcCompileProgram(prog, remainingSafe(options), memAddressSafe(options));
+        } finally {
+            reachabilityFence(options);
+        }
     }
 
     /** The raw form of {@link #nvrtcCompileProgram(long, PointerBuffer) nvrtcCompileProgram}. */
@@ -391,9 +418,16 @@ public class NVRTC {
             checkInOrNull("headers", headers, 0);
             checkInOrNull("includeNames", includeNames, remainingSafe(headers));
         }
-        return nnvrtcCreateProgram(
-                memAddress(prog), memAddress(src), memAddressSafe(name), remainingSafe(headers),
-                memAddressSafe(headers), memAddressSafe(includeNames));
+        try {
+            return nnvrtcCreateProgram(
+                    memAddress(prog), memAddress(src), memAddressSafe(name), remainingSafe(headers),
+                    memAddressSafe(headers), memAddressSafe(includeNames));
+        } finally {
+            reachabilityFence(src);
+            reachabilityFence(name);
+            reachabilityFence(headers);
+            reachabilityFence(includeNames);
+        }
     }
 
     /** Like {@link #nvrtcCreateProgram(PointerBuffer, ByteBuffer, ByteBuffer, PointerBuffer, PointerBuffer)}. */
@@ -419,6 +453,8 @@ public class NVRTC {
         } finally {
             nmemFree(srcUTF8);
             nmemFree(nameUTF8);
+            reachabilityFence(headers);
+            reachabilityFence(includeNames);
         }
     }
 
@@ -449,7 +485,9 @@ public class NVRTC {
 
     /** The raw form of {@link #nvrtcDestroyProgram(PointerBuffer) nvrtcDestroyProgram}. */
     public static int nnvrtcDestroyProgram(long prog) {
-        return noted("nvrtcDestroyProgram", GLUE.nvrtcDestroyProgram(Functions.DestroyProgram, prog));
+        long registered = prog == NULL ? NULL : memGetAddress(prog);
+        return Loan.unregistered("nvrtcDestroyProgram", registered, noted("nvrtcDestroyProgram", GLUE.nvrtcDestroyProgram(
+                Functions.DestroyProgram, prog)));
     }
 
     /**
@@ -457,7 +495,7 @@ public class NVRTC {
      *
      * <pre>nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char *cubin);</pre>
      *
-     * @param cubin written; its length cannot be checked
+     * @param cubin written; its length is checked
      * @return {@code NVRTC_SUCCESS}, {@code NVRTC_ERROR_INVALID_INPUT}, {@code NVRTC_ERROR_INVALID_PROGRAM}
      * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -466,6 +504,7 @@ public class NVRTC {
     public static int nvrtcGetCUBIN(@NativeType("nvrtcProgram") long prog, @NativeType("char *") ByteBuffer cubin) {
         if (CHECKS) {
             checkOut("cubin", cubin, 0);
+            checkBytes("cubin", cubin.remaining(), asked(needed -> nnvrtcGetCUBINSize(prog, needed)));
         }
         return nnvrtcGetCUBIN(prog, memAddress(cubin));
     }
@@ -505,7 +544,7 @@ public class NVRTC {
      *
      * <pre>nvrtcResult nvrtcGetLTOIR(nvrtcProgram prog, char *LTOIR);</pre>
      *
-     * @param LTOIR written; its length cannot be checked
+     * @param LTOIR written; its length is checked
      * @return {@code NVRTC_SUCCESS}, {@code NVRTC_ERROR_INVALID_INPUT}, {@code NVRTC_ERROR_INVALID_PROGRAM}
      * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
      * @since CUDA 12.6 or earlier (not 11.7)
@@ -514,6 +553,7 @@ public class NVRTC {
     public static int nvrtcGetLTOIR(@NativeType("nvrtcProgram") long prog, @NativeType("char *") ByteBuffer LTOIR) {
         if (CHECKS) {
             checkOut("LTOIR", LTOIR, 0);
+            checkBytes("LTOIR", LTOIR.remaining(), asked(needed -> nnvrtcGetLTOIRSize(prog, needed)));
         }
         return nnvrtcGetLTOIR(prog, memAddress(LTOIR));
     }
@@ -571,7 +611,11 @@ public class NVRTC {
             checkTerminated("name_expression", name_expression);
             checkOut("lowered_name", lowered_name, 1);
         }
-        return nnvrtcGetLoweredName(prog, memAddress(name_expression), memAddress(lowered_name));
+        try {
+            return nnvrtcGetLoweredName(prog, memAddress(name_expression), memAddress(lowered_name));
+        } finally {
+            reachabilityFence(name_expression);
+        }
     }
 
     /** Like {@link #nvrtcGetLoweredName(long, ByteBuffer, PointerBuffer)}. */
@@ -603,7 +647,7 @@ public class NVRTC {
      *
      * <pre>nvrtcResult nvrtcGetNVVM(nvrtcProgram prog, char *nvvm);</pre>
      *
-     * @param nvvm written; its length cannot be checked
+     * @param nvvm written; its length is checked
      * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
      * @deprecated CUDA 13.5 dropped it from the header.
@@ -613,6 +657,7 @@ public class NVRTC {
     public static int nvrtcGetNVVM(@NativeType("nvrtcProgram") long prog, @NativeType("char *") ByteBuffer nvvm) {
         if (CHECKS) {
             checkOut("nvvm", nvvm, 0);
+            checkBytes("nvvm", nvvm.remaining(), asked(needed -> nnvrtcGetNVVMSize(prog, needed)));
         }
         return nnvrtcGetNVVM(prog, memAddress(nvvm));
     }
@@ -663,7 +708,7 @@ public class NVRTC {
      *
      * <pre>nvrtcResult nvrtcGetOptiXIR(nvrtcProgram prog, char *optixir);</pre>
      *
-     * @param optixir written; its length cannot be checked
+     * @param optixir written; its length is checked
      * @return {@code NVRTC_SUCCESS}, {@code NVRTC_ERROR_INVALID_INPUT}, {@code NVRTC_ERROR_INVALID_PROGRAM}
      * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
      * @since CUDA 12.6 or earlier (not 11.7)
@@ -672,6 +717,7 @@ public class NVRTC {
     public static int nvrtcGetOptiXIR(@NativeType("nvrtcProgram") long prog, @NativeType("char *") ByteBuffer optixir) {
         if (CHECKS) {
             checkOut("optixir", optixir, 0);
+            checkBytes("optixir", optixir.remaining(), asked(needed -> nnvrtcGetOptiXIRSize(prog, needed)));
         }
         return nnvrtcGetOptiXIR(prog, memAddress(optixir));
     }
@@ -711,7 +757,7 @@ public class NVRTC {
      *
      * <pre>nvrtcResult nvrtcGetPTX(nvrtcProgram prog, char *ptx);</pre>
      *
-     * @param ptx written; its length cannot be checked
+     * @param ptx written; its length is checked
      * @return {@code NVRTC_SUCCESS}, {@code NVRTC_ERROR_INVALID_INPUT}, {@code NVRTC_ERROR_INVALID_PROGRAM}
      * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -720,6 +766,7 @@ public class NVRTC {
     public static int nvrtcGetPTX(@NativeType("nvrtcProgram") long prog, @NativeType("char *") ByteBuffer ptx) {
         if (CHECKS) {
             checkOut("ptx", ptx, 0);
+            checkBytes("ptx", ptx.remaining(), asked(needed -> nnvrtcGetPTXSize(prog, needed)));
         }
         return nnvrtcGetPTX(prog, memAddress(ptx));
     }
@@ -759,7 +806,7 @@ public class NVRTC {
      *
      * <pre>nvrtcResult nvrtcGetProgramLog(nvrtcProgram prog, char *log);</pre>
      *
-     * @param log written; its length cannot be checked
+     * @param log written; its length is checked
      * @return {@code NVRTC_SUCCESS}, {@code NVRTC_ERROR_INVALID_INPUT}, {@code NVRTC_ERROR_INVALID_PROGRAM}
      * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -768,6 +815,7 @@ public class NVRTC {
     public static int nvrtcGetProgramLog(@NativeType("nvrtcProgram") long prog, @NativeType("char *") ByteBuffer log) {
         if (CHECKS) {
             checkOut("log", log, 0);
+            checkBytes("log", log.remaining(), asked(needed -> nnvrtcGetProgramLogSize(prog, needed)));
         }
         return nnvrtcGetProgramLog(prog, memAddress(log));
     }
@@ -895,7 +943,7 @@ public class NVRTC {
      *
      * <pre>nvrtcResult nvrtcGetTileIR(nvrtcProgram prog, char *TileIR);</pre>
      *
-     * @param TileIR written; its length cannot be checked
+     * @param TileIR written; its length is checked
      * @return {@code NVRTC_SUCCESS}, {@code NVRTC_ERROR_INVALID_INPUT}, {@code NVRTC_ERROR_INVALID_PROGRAM}
      * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
      * @since CUDA 13.5 or earlier (not 12.6)
@@ -904,6 +952,7 @@ public class NVRTC {
     public static int nvrtcGetTileIR(@NativeType("nvrtcProgram") long prog, @NativeType("char *") ByteBuffer TileIR) {
         if (CHECKS) {
             checkOut("TileIR", TileIR, 0);
+            checkBytes("TileIR", TileIR.remaining(), asked(needed -> nnvrtcGetTileIRSize(prog, needed)));
         }
         return nnvrtcGetTileIR(prog, memAddress(TileIR));
     }
@@ -956,7 +1005,9 @@ public class NVRTC {
         if (CHECKS) {
             requireNonNull(callback, "callback");
         }
-        return nnvrtcSetFlowCallback(prog, callback.address(), payload);
+        Loan loan = NVRTCFlowCallback.Guard.LENDER.lend(callback);
+        return loan.untilUnregistered("nvrtcDestroyProgram", () -> prog, () -> nnvrtcSetFlowCallback(
+                prog, loan.address, payload));
     }
 
     /** The raw form of {@link #nvrtcSetFlowCallback(long, NVRTCFlowCallbackI, long) nvrtcSetFlowCallback}. */
@@ -1010,7 +1061,7 @@ public class NVRTC {
      *
      * <pre>nvrtcResult nvrtcGetSupportedArchs(int *supportedArchs);</pre>
      *
-     * @param supportedArchs written; its length cannot be checked
+     * @param supportedArchs written; its length is checked
      * @return {@code NVRTC_SUCCESS}, {@code NVRTC_ERROR_INVALID_INPUT}
      * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
      * @since CUDA 11.7 or earlier
@@ -1019,6 +1070,7 @@ public class NVRTC {
     public static int nvrtcGetSupportedArchs(@NativeType("int *") IntBuffer supportedArchs) {
         if (CHECKS) {
             checkOut("supportedArchs", supportedArchs, 0);
+            checkLength("supportedArchs", supportedArchs.remaining(), asked(needed -> nnvrtcGetNumSupportedArchs(needed)));
         }
         return nnvrtcGetSupportedArchs(memAddress(supportedArchs));
     }

@@ -61,6 +61,8 @@ public abstract class NVRTCFlowCallback extends Callback implements NVRTCFlowCal
     }
 
     static final class Guard extends UpcallGuard<NVRTCFlowCallbackI> implements NVRTCFlowCallbackI {
+        static final Lender<NVRTCFlowCallbackI> LENDER = new Lender<>(() -> new Guard(null));
+
         Guard(@Nullable NVRTCFlowCallbackI target) {
             super(target);
         }
@@ -72,6 +74,8 @@ public abstract class NVRTCFlowCallback extends Callback implements NVRTCFlowCal
             } catch (Throwable thrown) {
                 report(thrown);
                 return 0;
+            } finally {
+                called();
             }
         }
     }

@@ -17,8 +17,8 @@ import org.lwjgl.system.libffi.FFICIF;
  * <p>It may run on one of the library's own threads. Whatever it throws goes to that thread's
  * {@link Thread.UncaughtExceptionHandler}, and never into the library, which gets {@code 0}.
  *
- * <p>Each time a lambda is passed to native code, it gets a native function that is never freed. To
- * pass one often, make a {@link NVRTCFlowCallback} of it, and free that when it can no longer be called.
+ * <p>A lambda that is passed to a function is let go once the library can no longer call it. For a
+ * member of a struct, make a {@link NVRTCFlowCallback}, and free that when it can no longer be called.
  *
  * @see <a href="https://docs.nvidia.com/cuda/nvrtc/index.html">NVIDIA's documentation</a>
  * @since CUDA 13.5 or earlier (not 12.6)
@@ -33,7 +33,7 @@ public interface NVRTCFlowCallbackI extends PortableCallback {
     /** Called by the library. */
     int invoke(@NativeType("void *") long arg1, @NativeType("void *") long arg2);
 
-    /** Makes a new native function that calls this one, and returns its address. */
+    /** Makes a new native function that calls this one, and returns its address, for {@code Callback.free}. */
     @Override
     default long address() {
         return new NVRTCFlowCallback.Guard(this).register();

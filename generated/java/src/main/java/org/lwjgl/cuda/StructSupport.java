@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.Checks;
 import org.lwjgl.system.CustomBuffer;
 import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.Struct;
 
 /** Allocation and checks that the struct classes share. */
 final class StructSupport {
@@ -58,6 +59,24 @@ final class StructSupport {
         writable(container, "container");
         checkRoom(container.remaining(), bytes, "container");
         return container;
+    }
+
+    /** Returns the bytes of {@code container} that a view spans. Unlike the view, they keep the container alive. */
+    static ByteBuffer part(ByteBuffer container, Struct<?> view, int size) {
+        return part(container, view.address(), size);
+    }
+
+    static ByteBuffer part(ByteBuffer container, CustomBuffer<?> view, int size) {
+        return part(container, view.address(), view.capacity() * size);
+    }
+
+    static ByteBuffer part(ByteBuffer container, java.nio.Buffer view, int size) {
+        return part(container, memAddress(view), view.capacity() * size);
+    }
+
+    private static ByteBuffer part(ByteBuffer container, long address, int bytes) {
+        ByteBuffer whole = container.duplicate().clear();
+        return whole.slice((int) (address - memAddress(whole)), bytes).order(ByteOrder.nativeOrder());
     }
 
     /** Returns the address of memory that native code reads, or NULL for null. */

@@ -14,14 +14,27 @@ import org.lwjgl.system.CallbackI;
  */
 abstract class UpcallGuard<T extends CallbackI> implements CallbackI {
     private volatile @Nullable T target;
+    private volatile @Nullable Runnable afterNextCall;
 
     UpcallGuard(@Nullable T target) {
         this.target = target;
     }
 
-    /** For a callback whose constructor needs the native function first. */
-    final void protect(T callback) {
+    /** For a callback that comes after the native function. Null lets go of it. */
+    final void protect(@Nullable T callback) {
+        afterNextCall = null;
         target = callback;
+    }
+
+    final void afterNextCall(Runnable action) {
+        afterNextCall = action;
+    }
+
+    final void called() {
+        Runnable action = afterNextCall;
+        if (action != null) {
+            action.run();
+        }
     }
 
     final T target() {

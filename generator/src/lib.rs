@@ -9,7 +9,9 @@
 
 #![doc(hidden)]
 
+pub mod clang;
 pub mod cli;
+mod disk;
 pub mod embedded;
 pub mod error;
 pub mod fetch;
@@ -26,12 +28,12 @@ pub mod sync;
 pub mod upgrade;
 pub mod validate;
 
+use clang::target::Target;
 use error::Result;
 use fetch::Inputs;
 use manifest::Manifest;
 use model::Api;
 use parse::ParsedRelease;
-use parse::target::Target;
 
 /// From fetched headers to the model that the back ends render.
 pub fn analyze(manifest: &Manifest, inputs: &Inputs) -> Result<Api> {

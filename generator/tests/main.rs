@@ -3,6 +3,7 @@
 mod cases;
 mod cli;
 mod fetch;
+mod layering;
 mod manifest;
 mod mirror;
 mod parse;

@@ -3,10 +3,11 @@
 use super::fetch::show_progress;
 use super::project::ManifestArg;
 use super::{Context, Status, terminal};
+use crate::clang::target::Target;
 use crate::error::{Error, Problem, Result};
 use crate::fetch::{self, Cache};
 use crate::model::Version;
-use crate::parse::{self, target::Target};
+use crate::parse;
 use crate::upgrade::pin;
 use crate::upgrade::report::{Format, Report};
 

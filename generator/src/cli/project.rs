@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, terminal};
+use crate::disk::OrCannot;
 use crate::error::Result;
 use crate::manifest::{FILE_NAME, Manifest};
 use crate::sync::Ownership;
-use crate::sync::disk::OrCannot;
 
 const OUTPUT_FOLDER: &str = "generated";
 

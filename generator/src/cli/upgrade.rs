@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::fetch::show_progress;
 use super::project::ManifestArg;
 use super::{Context, Status, terminal};
+use crate::clang;
 use crate::error::Result;
 use crate::fetch::{self, Cache, Part};
 use crate::manifest::{FILE_NAME, Manifest, Wheel};
@@ -101,7 +102,7 @@ fn read_with(
     let manifest = pin::with_release(manifest, version, wheels)?;
     let inputs = fetch::fetch(&manifest, cache, &show_progress)?;
     terminal::status("Parsing...");
-    let releases = parse::parse(&manifest, &inputs, parse::target::Target::default())?;
+    let releases = parse::parse(&manifest, &inputs, clang::target::Target::default())?;
     Ok((manifest, releases))
 }
 

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
+use crate::disk::{self, OrCannot};
 use crate::error::{Error, Problem, Result};
-use crate::sync::disk::{self, OrCannot};
 
 /// The most bytes that are unpacked from one wheel.
 pub const SIZE_LIMIT: u64 = 512 << 20;

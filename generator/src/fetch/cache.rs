@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use super::archive::{self, Part};
 use super::checksum::{inventory, sha256};
 use super::{Event, Pip, Progress};
+use crate::disk::{self, OrCannot};
 use crate::error::{Problem, Result};
 use crate::manifest::Wheel;
-use crate::sync::disk::{self, OrCannot};
 
 #[derive(Debug)]
 pub struct Cache {

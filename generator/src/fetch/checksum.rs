@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use crate::sync::disk;
+use crate::disk;
 
 /// A file's SHA-256, as the manifest writes it.
 pub fn sha256(file: &Path) -> io::Result<String> {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
+use crate::disk::OrCannot;
 use crate::error::{Error, Problem, Result};
 use crate::manifest::Wheel;
-use crate::sync::disk::OrCannot;
 
 const USUAL_COMMANDS: [&str; 5] = ["pip3", "pip", "python3 -m pip", "python -m pip", "py -m pip"];
 

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{HeaderSet, Inputs};
+use crate::disk::OrCannot;
 use crate::error::{Location, Problem, Result};
 use crate::model::Version;
-use crate::sync::disk::OrCannot;
 
 const MAIN_HEADER: &str = "cuda.h";
 const VERSION_MACRO: &str = "CUDA_VERSION";

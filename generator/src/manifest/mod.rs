@@ -17,9 +17,9 @@ pub use document::read_toml;
 pub use names::{c_identifier, java_package};
 pub use pins::{Libclang, Release, Wheel, WheelName};
 
+use crate::disk::OrCannot;
 use crate::error::{Error, Location, Problem, Result};
 use crate::model::{Header, Library, Package};
-use crate::sync::disk::OrCannot;
 
 pub const FILE_NAME: &str = "cuda-headers-manifest.toml";
 

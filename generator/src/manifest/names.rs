@@ -42,7 +42,7 @@ pub fn cargo_feature(text: &str) -> Result<(), Problem> {
 pub fn header(text: &str) -> Result<(), Problem> {
     let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "_-+./".contains(c));
     let help = "write its path from the `include` folder, like cuda.h or vdpau/vdpau.h";
-    require(is_plain && crate::sync::disk::stays_inside(text), text, "the name of a header", help)
+    require(is_plain && crate::disk::stays_inside(text), text, "the name of a header", help)
 }
 
 pub fn web_address(text: &str) -> Result<(), Problem> {

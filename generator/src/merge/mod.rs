@@ -19,9 +19,9 @@ use lifespans::{Item, absorb, mark_removed};
 
 use crate::error::Result;
 use crate::manifest::Manifest;
+use crate::model::naming;
 use crate::model::{Api, Signature, TypeKind};
 use crate::parse::ParsedRelease;
-use crate::symbols::naming;
 
 pub use layout::{Member, members};
 

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use super::owner::{self, Owner};
 use super::{Mirror, within};
+use crate::disk::{self, OrCannot};
 use crate::error::{Error, Location, Problem, Result};
 use crate::render::Files;
-use crate::render::java::{sources, structs::spelling};
+use crate::render::java::{sources, spelling};
 use crate::sync::NOT_OUTPUT;
-use crate::sync::disk::{self, OrCannot};
 
 /// By their paths from the package's folder.
 #[derive(Default)]

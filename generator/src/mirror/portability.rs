@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::cxx::{Pass, Reading};
 use crate::error::Problem;
 use crate::model::{Api, FieldRole, Record, Type, TypeDef, TypeKind, Version};
-use crate::parse::cxx::{Pass, Reading};
 
 /// The headers whose structs NVIDIA changes from release to release.
 const CHANGING_HEADERS: [&str; 3] = ["cuda.h", "driver_types.h", "texture_types.h"];

@@ -2,6 +2,7 @@
 
 mod c_syntax;
 mod function;
+pub mod naming;
 mod pointer;
 mod release;
 mod room;

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::bindgen_output::Output;
-use super::probe::{self, ProbedConstant};
 use super::source::Source;
 use super::survey::{Declaration, Kind, Survey};
 use super::{FUNCTION_TYPE_PREFIX, ParsedRelease, PerThreadCall};
+use crate::clang::probe::{self, ProbedConstant};
 use crate::error::{Error, Location, Problem, Result};
 use crate::model::{
     ByMajor, Constant, Function, FunctionType, Origin, Record, Type, TypeDef, TypeKind, Value,

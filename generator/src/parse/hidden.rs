@@ -1,12 +1,12 @@
 //! Adds the symbols that the manifest asks for although no header shows them by default.
 
-use super::clang::Clang;
 use super::source::Source;
 use super::survey::{Kind, Survey};
 use super::{FUNCTION_TYPE_PREFIX, ParsedRelease, PerThreadCall, assemble, bindgen_output};
+use crate::clang::Clang;
 use crate::error::Result;
 use crate::manifest::Manifest;
-use crate::symbols::naming::{self, STREAM_SUFFIXES};
+use crate::model::naming::{self, STREAM_SUFFIXES};
 
 pub fn reveal(
     clang: &Clang,

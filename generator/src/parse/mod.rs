@@ -1,32 +1,26 @@
-//! Reads each release's headers into a model of that release alone. Only this stage knows bindgen
-//! and libclang.
+//! Reads each release's headers into a model of that release alone. Only this stage knows bindgen.
 //!
 //! bindgen gives the types and signatures. Cheap passes of libclang add what it loses: where each
 //! thing is declared, its documented facts, and what each macro means in either stream mode.
 
 mod assemble;
 mod bindgen_output;
-pub mod clang;
-pub mod cxx;
 mod doxygen;
 mod hidden;
-pub mod probe;
 mod prototypes;
-pub mod shims;
 mod source;
 mod survey;
-pub mod target;
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
 
-use clang::Clang;
 use prototypes::Prototypes;
-use shims::Shims;
 use source::Source;
 use survey::Survey;
-use target::Target;
 
+use crate::clang::shims::Shims;
+use crate::clang::target::Target;
+use crate::clang::{Clang, probe};
 use crate::error::{Error, Location, Result};
 use crate::fetch::Inputs;
 use crate::manifest::Manifest;

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::clang::{Clang, Unit};
-use super::shims::Shims;
-use super::target::Target;
+use crate::clang::shims::Shims;
+use crate::clang::target::Target;
+use crate::clang::{Clang, Unit};
 use crate::error::{Error, Location, Problem, Result};
 use crate::fetch::HeaderSet;
 use crate::manifest::Manifest;

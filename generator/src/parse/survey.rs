@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use clang_sys::*;
 
 use super::FUNCTION_TYPE_PREFIX;
-use super::clang::{Clang, Cursor, Unit};
 use super::doxygen::{self, Groups};
-use super::probe::{self, Answer};
 use super::source::Source;
+use crate::clang::probe::{self, Answer};
+use crate::clang::{Clang, Cursor, Unit};
 use crate::error::{Location, Problem, Result};
 use crate::model::{Header, Lifespan, Origin};
 

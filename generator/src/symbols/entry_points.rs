@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::naming;
 use crate::error::Problem;
 use crate::manifest::Manifest;
+use crate::model::naming;
 use crate::model::{Api, EntryPoint, Function, FunctionType, PerThread};
 use crate::parse::{FUNCTION_TYPE_PREFIX, ParsedRelease};
 

@@ -2,7 +2,6 @@
 //! what the headers' own macros expand to, and cross-checked with their `PFN_` typedefs.
 
 mod entry_points;
-pub mod naming;
 mod plain_names;
 mod streams;
 

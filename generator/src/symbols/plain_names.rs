@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::naming;
 use crate::error::Problem;
 use crate::manifest::Manifest;
+use crate::model::naming;
 use crate::model::{Api, ByMajor, PlainName};
 use crate::parse::ParsedRelease;
 

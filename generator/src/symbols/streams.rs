@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::naming;
 use crate::error::Problem;
 use crate::manifest::Manifest;
 use crate::manifest::rules::{Wrapper, proposal};
+use crate::model::naming;
 use crate::model::{Api, Function, PerThread};
 use crate::parse::ParsedRelease;
 

@@ -7,8 +7,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, OrCannot};
 use super::{Difference, LEDGER, Ownership, STAGING, State, Target};
+use crate::disk::{self, OrCannot};
 use crate::error::Result;
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::disk;
+use crate::disk;
 use crate::render::Files;
 
 /// The list's name in that folder.

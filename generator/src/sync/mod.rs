@@ -1,6 +1,5 @@
 //! Writes the rendered files, or compares them with what is there.
 
-pub(crate) mod disk;
 mod journal;
 mod ledger;
 mod plan;
@@ -9,11 +8,11 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use disk::OrCannot;
 use journal::Journal;
 pub use ledger::LEDGER;
 pub use plan::{Difference, NOT_OUTPUT, Ownership, State};
 
+use crate::disk::{self, OrCannot};
 use crate::error::{Error, Problem, Result};
 use crate::render::Files;
 

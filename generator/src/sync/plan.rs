@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use super::disk::{self, OrCannot};
 use super::{LEDGER, STAGING, Target, ledger};
+use crate::disk::{self, OrCannot};
 use crate::error::{Problem, Result};
 
 /// Names of what building or versioning the output leaves in it, which are never left-overs.

@@ -41,7 +41,10 @@ fn every_entry_about_lwjgl_matches_something() {
 
 #[test]
 fn every_lambda_is_lent_its_function_and_every_capture_is_noted() {
-    let source = class(&REAL_API, "CU") + &class(&REAL_API, "NVRTC");
+    let files = render(&REAL_API);
+    let source = ["CU", "NVRTC"]
+        .map(|name| &*files[&format!("{SOURCES}/org/lwjgl/cuda/{name}.java")])
+        .concat();
     let (mut lent, mut captures) = (0, 0);
     for method in source.split("    public static int ").skip(1) {
         let method = method.split("\n    }\n").next().unwrap();

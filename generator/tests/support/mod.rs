@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use cubind::clang::target::Target;
 use cubind::error::Result;
 use cubind::fetch::{self, Cache, HeaderSet, Inputs};
 use cubind::manifest::Manifest;
 use cubind::model::Api;
-use cubind::parse::target::Target;
 use cubind::parse::{self, ParsedRelease};
 use tempfile::TempDir;
 

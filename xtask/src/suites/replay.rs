@@ -4,9 +4,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use cubind::clang::target::Target;
 use cubind::manifest::Manifest;
 use cubind::model::{Api, Version};
-use cubind::parse::{self, ParsedRelease, target::Target};
+use cubind::parse::{self, ParsedRelease};
 use cubind::render::{self, Files, LISTING};
 use cubind::sync::{self, Ownership};
 use cubind::upgrade::{guard, pin};

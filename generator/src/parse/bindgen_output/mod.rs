@@ -11,9 +11,9 @@ use std::rc::Rc;
 
 use bindgen::callbacks::{ParseCallbacks, Token};
 
-use super::clang::Clang;
 use super::source::Source;
 use super::{FUNCTION_TYPE_PREFIX, probe};
+use crate::clang::Clang;
 use crate::error::{Problem, Result};
 use crate::model::{Signature, Type, TypeKind};
 

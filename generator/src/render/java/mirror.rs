@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use heck::ToUpperCamelCase;
 use serde::Serialize;
 
-use super::{constants, sources, structs, text};
+use super::{constants, sources, spelling, structs, text};
 use crate::error::Result;
 use crate::model::{Api, Constant, TypeKind};
 use crate::render::{Files, templates};
@@ -55,7 +55,7 @@ pub fn render(api: &Api, header: &str, package: &str) -> Result<Files> {
 
     let mut files = structs::mirror(api, package)?;
     for (path, summary, members) in holders {
-        let (package, name) = structs::spelling::place(api, package, &path);
+        let (package, name) = spelling::place(api, package, &path);
         let file = sources::path(&package, &name);
         let holder = Holder { package, name, summary, fields: fields(api, &members) };
         files.insert(file, templates::render("java/mirror/Constants.java.tera", &holder)?);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::structs::is_bound;
+use super::lookup::is_bound;
 use crate::model::Api;
 use crate::render::Files;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{Entry, Report};
 use crate::merge::{self, Member};
+use crate::model::naming;
 use crate::model::{Api, Origin, Record, RecordKind, Type, TypeDef, TypeKind};
 use crate::parse::ParsedRelease;
-use crate::symbols::naming;
 
 fn entry(name: &str, origin: &Origin, detail: impl Into<String>) -> Entry {
     Entry {

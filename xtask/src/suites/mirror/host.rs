@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 use cubind::model::Api;
-use cubind::render::java::structs::spelling;
+use cubind::render::java::spelling;
 use cubind::render::rust::items::{Scope, names};
 use xshell::cmd;
 

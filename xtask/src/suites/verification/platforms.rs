@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use cubind::clang::target::Target;
 use cubind::fetch::Part;
-use cubind::parse::target::Target;
 use cubind::parse::{ParsedRelease, parse};
 
 use super::expected::{self, Expected};

@@ -4,10 +4,12 @@ mod view;
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
+
+use super::lookup::{is_bound, typedef_chain};
 use super::primitive::Primitive;
 use super::sources;
-use super::structs::lwjgl::CallbackEntry;
-use super::structs::{is_bound, source, spelling, typedef_chain};
+use super::{class_file, spelling};
 use crate::error::Result;
 use crate::model::{Api, Origin, Signature, Type, TypeKind};
 use crate::render::{Files, templates};
@@ -19,6 +21,14 @@ pub struct CallbackClass {
     pub name: String,
     /// The functional interface, whose `address()` is a native function.
     pub interface: String,
+}
+
+/// Where LWJGL's class differs from what the header alone would give.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CallbackEntry {
+    pub class: Option<String>,
+    pub on_exception: Option<i64>,
 }
 
 pub(super) struct Callbacks<'a> {
@@ -104,8 +114,8 @@ impl<'a> Callbacks<'a> {
             let view = View::new(self.api, callback);
             let CallbackClass { name, interface } = &callback.class;
             files.extend([
-                source::file(package, name, "java/callbacks/Class.java.tera", &view)?,
-                source::file(package, interface, "java/callbacks/Interface.java.tera", &view)?,
+                class_file::file(package, name, "java/callbacks/Class.java.tera", &view)?,
+                class_file::file(package, interface, "java/callbacks/Interface.java.tera", &view)?,
             ]);
         }
         if !files.is_empty() {

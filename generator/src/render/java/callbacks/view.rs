@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::super::class_file::{Facts, native_type};
+use super::super::memory;
 use super::super::primitive::Primitive;
-use super::super::structs::memory;
-use super::super::structs::source::{Facts, native_type};
 use super::super::{layout, text};
 use super::Callback;
 use crate::model::{Api, Extent, Parameter, Scalar, Type};

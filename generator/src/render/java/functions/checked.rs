@@ -1,7 +1,7 @@
 //! A checked overload: what it verifies, and what it passes to the raw form.
 
 use super::method::{Declared, Method, Statement};
-use super::overloads::{Carrier, Slot, pointee};
+use super::overloads::{Carrier, Slot, java_type, pointee};
 use super::{Context, docs, raw};
 use crate::model::{Direction, Extent, Room};
 use crate::render::java::call::Call;
@@ -59,20 +59,6 @@ fn fence(slot: &Slot<'_>) -> Option<String> {
     let is_memory =
         matches!(slot.carrier, Carrier::Buffer(_) | Carrier::Struct(_) | Carrier::StructBuffer(_));
     (is_read && is_memory).then(|| format!("reachabilityFence({});", slot.argument.name))
-}
-
-/// `None` if the overload has no such parameter.
-pub fn java_type(slot: &Slot<'_>) -> Option<String> {
-    Some(match slot.carrier {
-        Carrier::LengthOf(_) => return None,
-        Carrier::Value => slot.argument.keyword().to_owned(),
-        Carrier::Buffer(element) => element.buffer().to_owned(),
-        Carrier::Boolean => "boolean".to_owned(),
-        Carrier::Text => "CharSequence".to_owned(),
-        Carrier::Struct(class) => class.name.clone(),
-        Carrier::StructBuffer(class) => format!("{}.Buffer", class.name),
-        Carrier::Callback(class) => class.interface.clone(),
-    })
 }
 
 impl<'a> Overload<'a> {

@@ -11,7 +11,7 @@ use super::method::Method;
 use super::overloads::{Carrier, Slot};
 use crate::error::Result;
 use crate::manifest::read_toml;
-use crate::model::Function;
+use crate::model::{Function, naming};
 use crate::render::java::call::{Argument, Call};
 use crate::render::java::text::string_literal;
 use crate::semantics::is_data_pointer;
@@ -52,9 +52,7 @@ impl<T> ByFunction<T> {
 }
 
 fn family(function: &Function) -> &str {
-    let versioned = function.name.rsplit_once("_v");
-    let versioned = versioned.filter(|(_, number)| number.parse::<u32>().is_ok());
-    versioned.map_or(&function.name, |(plain, _)| plain)
+    naming::base_name(&function.name)
 }
 
 fn argument<'a>(call: &'a Call<'a>, name: &str) -> Option<&'a Argument<'a>> {

@@ -74,12 +74,26 @@ pub fn of<'a>(context: &Context<'a>, call: &'a Call<'a>) -> Vec<Vec<Slot<'a>>> {
 
     let mut seen = Vec::new();
     overloads.retain(|slots| {
-        let types: Vec<_> = slots.iter().map(super::checked::java_type).collect();
+        let types: Vec<_> = slots.iter().map(java_type).collect();
         let is_new = !seen.contains(&types);
         seen.push(types);
         is_new
     });
     overloads
+}
+
+/// `None` if the overload has no such parameter.
+pub fn java_type(slot: &Slot<'_>) -> Option<String> {
+    Some(match slot.carrier {
+        Carrier::LengthOf(_) => return None,
+        Carrier::Value => slot.argument.keyword().to_owned(),
+        Carrier::Buffer(element) => element.buffer().to_owned(),
+        Carrier::Boolean => "boolean".to_owned(),
+        Carrier::Text => "CharSequence".to_owned(),
+        Carrier::Struct(class) => class.name.clone(),
+        Carrier::StructBuffer(class) => format!("{}.Buffer", class.name),
+        Carrier::Callback(class) => class.interface.clone(),
+    })
 }
 
 /// What the parameter points to, through any typedefs of the pointer.

@@ -4,11 +4,12 @@
 use serde::Serialize;
 
 use super::super::primitive::Primitive;
-use super::members::{Kind, Member};
+use super::members::Member;
 use super::reachability::{self, Tie};
-use super::source::native_type;
-use super::{Audience, Classes, StructClass, memory, pointers, spelling};
+use super::{Audience, Classes, StructClass};
 use crate::model::{BitRange, FieldRole, Scalar, Type};
+use crate::render::java::class_file::native_type;
+use crate::render::java::{memory, spelling};
 
 /// One class in the making.
 pub(super) struct Subject<'a, 'c> {
@@ -112,28 +113,6 @@ impl Accessor {
 }
 
 impl<'a> Subject<'a, '_> {
-    /// The first setter, if there is any, takes the member's whole value.
-    pub fn accessors(&self, member: &Member<'a>) -> Vec<Accessor> {
-        let api = self.classes.api;
-        if matches!(member.kind, Kind::Group | Kind::Hidden) {
-            Vec::new()
-        } else if let Some(bits) = member.field.bits {
-            self.bit_field(member, bits)
-        } else if let Type::Array { .. } = api.resolve(&member.ty) {
-            self.array(member)
-        } else if let Some(accessors) = pointers::accessors(self, member) {
-            accessors
-        } else {
-            let mut accessors = self.value(&member.ty, &self.address(member));
-            if let Some(Action::Set { statements }) = accessors.get_mut(1).map(|it| &mut it.action)
-                && self.is_required(member)
-            {
-                statements.insert(0, format!("StructSupport.require(value, \"{}\");", member.path));
-            }
-            accessors
-        }
-    }
-
     pub fn member(&self, name: &str) -> Option<&Member<'a>> {
         self.members.iter().find(|member| member.name == name)
     }
@@ -210,7 +189,11 @@ impl<'a> Subject<'a, '_> {
         })
     }
 
-    fn bit_field(&self, member: &Member<'_>, BitRange { start, width }: BitRange) -> Vec<Accessor> {
+    pub fn bit_field(
+        &self,
+        member: &Member<'_>,
+        BitRange { start, width }: BitRange,
+    ) -> Vec<Accessor> {
         let api = self.classes.api;
         let Some(primitive) = Primitive::of(api, &member.ty) else { return Vec::new() };
         let is_signed = memory::is_signed(api, &member.ty);
@@ -228,7 +211,7 @@ impl<'a> Subject<'a, '_> {
     }
 
     /// An array of any rank is one buffer in C's order, and its elements take an index per rank.
-    fn array(&self, member: &Member<'_>) -> Vec<Accessor> {
+    pub fn array(&self, member: &Member<'_>) -> Vec<Accessor> {
         let api = self.classes.api;
         let (mut lengths, mut element) = (Vec::new(), &member.ty);
         while let Type::Array { of, len } = api.resolve(element) {

@@ -6,9 +6,10 @@ use super::super::text;
 use super::accessors::{Accessor, Action, Subject};
 use super::members::{self, Kind, Member};
 use super::set_forms::{self, SetForm};
-use super::source::{self, Facts};
-use super::{Audience, Classes, StructClass, definition, pointers, reachability, record_named};
+use super::{Audience, Classes, StructClass, definition, kinds, pointers, reachability};
 use crate::error::{Problem, Result};
+use crate::render::java::class_file::{self, Facts};
+use crate::render::java::lookup::record_named;
 
 /// What `malloc` promises on every 64-bit platform.
 const HEAP_ALIGNMENT: u64 = 16;
@@ -105,15 +106,17 @@ pub(super) fn render(classes: &Classes<'_>, class: &StructClass) -> Result<(Stri
         methods: (members.iter())
             .flat_map(|member| {
                 let note = note(&subject, member);
-                subject.accessors(member).into_iter().map(move |it| method(member, it, &note))
+                kinds::accessors(&subject, member)
+                    .into_iter()
+                    .map(move |it| method(member, it, &note))
             })
             .collect(),
         set_forms: set_forms::of(&subject),
         validation: pointers::validation(&subject),
         keeps_referents: reachability::keeps_referents(classes, class),
-        room_checks: reachability::room_checks(&subject),
+        room_checks: pointers::room_checks(&subject),
     };
-    source::file(&class.package, &class.name, "java/structs/Struct.java.tera", &view)
+    class_file::file(&class.package, &class.name, "java/structs/Struct.java.tera", &view)
 }
 
 /// The package-private class that the struct classes of `package` share.
@@ -129,7 +132,7 @@ pub(super) fn render_helper(classes: &Classes<'_>, package: &str) -> Result<(Str
     let has_bit_fields =
         !is_binding || records.any(|it| it.fields.iter().any(|it| it.bits.is_some()));
     let view = View { is_binding, has_bit_fields };
-    source::file(package, "StructSupport", "java/structs/StructSupport.java.tera", &view)
+    class_file::file(package, "StructSupport", "java/structs/StructSupport.java.tera", &view)
 }
 
 /// What is worth knowing of a member beyond its name.

@@ -1,7 +1,7 @@
 //! A record written out as C, for its class's Javadoc.
 
-use super::anonymous;
 use crate::model::{Api, FieldRole, Record, RecordKind};
+use crate::render::java::lookup::anonymous;
 
 pub(super) fn keyword(record: &Record) -> &'static str {
     match record.kind {

@@ -5,12 +5,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::members::Member;
 use crate::error::Result;
 use crate::manifest::read_toml;
-
-/// The CUDA major whose typedefs LWJGL's class names follow.
-pub const MAJOR: u32 = 12;
+use crate::render::java::callbacks::CallbackEntry;
 
 const PATH: &str = "generator/lwjgl/structs.toml";
 const TEXT: &str = include_str!("../../../../lwjgl/structs.toml");
@@ -53,13 +50,6 @@ pub struct MemberEntry {
     pub address: bool,
 }
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CallbackEntry {
-    pub class: Option<String>,
-    pub on_exception: Option<i64>,
-}
-
 impl Lwjgl {
     pub fn built_in() -> Result<Self> {
         read_toml(Path::new(PATH), TEXT)
@@ -68,11 +58,11 @@ impl Lwjgl {
 
 impl StructEntry {
     /// What it says of members that the class does not have.
-    pub(super) fn unused(&self, members: &[Member<'_>]) -> Vec<&str> {
+    pub(super) fn unused(&self, members: &[String]) -> Vec<&str> {
         let starts = self.members.values().filter_map(|member| member.from.as_ref());
         (self.set.iter().chain(&self.required).chain(&self.unnamed))
             .chain(self.members.keys().chain(starts))
-            .filter(|&name| members.iter().all(|member| member.name != *name))
+            .filter(|&name| !members.contains(name))
             .map(String::as_str)
             .collect()
     }

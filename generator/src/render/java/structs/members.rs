@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::super::primitive::Primitive;
 use super::lwjgl::StructEntry;
-use super::spelling::{self, Names};
-use super::{Classes, StructClass, anonymous, record_named, typedef_chain};
+use super::{Classes, StructClass};
 use crate::model::{Field, FieldRole, Record, RecordKind, Type, Version};
+use crate::render::java::lookup::{anonymous, record_named, typedef_chain};
+use crate::render::java::spelling::{self, Names};
 use crate::semantics::is_data_pointer;
 
 #[derive(Clone, Debug)]

@@ -1,28 +1,27 @@
 //! Java classes for structs and unions, in LWJGL's style.
 //!
 //! `naming` decides which records have a class, `members` flattens a record into what the class
-//! shows, `accessors`, `pointers` and `set_forms` give those their methods, and `class` puts it all
+//! shows, `kinds`, `accessors`, `pointers` and `set_forms` give those their methods, and `class` puts it all
 //! together for the template.
 
 mod accessors;
 mod class;
 mod definition;
-pub(super) mod lwjgl;
+mod kinds;
+mod lwjgl;
 mod members;
-pub(super) mod memory;
 mod naming;
 mod pointers;
 mod reachability;
 mod set_forms;
-pub(super) mod source;
-pub mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::callbacks::{CallbackClass, Callbacks};
+use super::lookup::{record_named, typedef_chain};
 use super::sources;
 use crate::error::{Error, Result};
-use crate::model::{Api, Origin, Record, Type, TypeKind};
+use crate::model::{Api, Record, Type};
 use crate::render::{Files, templates};
 use lwjgl::Lwjgl;
 
@@ -75,7 +74,7 @@ impl<'a> Classes<'a> {
         let checks = |(&key, class): (&&'a str, &StructClass)| {
             let members = &members::of(&classes, class);
             let subject = accessors::Subject { classes: &classes, class, members };
-            let room = reachability::room_checks(&subject);
+            let room = pointers::room_checks(&subject);
             (key, pointers::validates(&classes, class), !room.is_empty())
         };
         for (key, validates, checks_room) in Vec::from_iter(classes.structs.iter().map(checks)) {
@@ -131,7 +130,9 @@ impl<'a> Classes<'a> {
         for (name, entry) in &self.lwjgl.structs {
             match self.records().find(|class| class.name == *name) {
                 Some(class) => {
-                    let keys = entry.unused(&members::of(self, class));
+                    let keys = entry.unused(&Vec::from_iter(
+                        members::of(self, class).into_iter().map(|it| it.name),
+                    ));
                     unused.extend(keys.iter().map(|key| format!("struct.{name}: {key}")));
                 }
                 None => unused.push(format!("struct.{name}")),
@@ -143,34 +144,4 @@ impl<'a> Classes<'a> {
     fn layout(&self, class: &StructClass) -> &'a Record {
         record_named(self.api, &class.record).expect("classes are made from records")
     }
-}
-
-/// Whether Java binds the header that declares the item.
-pub(super) fn is_bound(api: &Api, origin: &Origin) -> bool {
-    api.header(origin).is_some_and(|header| header.java_class.is_some())
-}
-
-/// The name of `ty`, if it has one, and then each name that its typedefs lead to.
-pub(super) fn typedef_chain<'a>(api: &'a Api, ty: &'a Type) -> impl Iterator<Item = &'a str> {
-    let name_of = |ty: &'a Type| match ty {
-        Type::Named(name) => Some(name.as_str()),
-        _ => None,
-    };
-    std::iter::successors(name_of(ty), move |&name| match &api.types.get(name)?.kind {
-        TypeKind::Alias(targets) => name_of(targets.at(lwjgl::MAJOR)),
-        _ => None,
-    })
-}
-
-fn record_named<'a>(api: &'a Api, name: &str) -> Option<&'a Record> {
-    match &api.types.get(name)?.kind {
-        TypeKind::Record(record) => Some(record),
-        _ => None,
-    }
-}
-
-/// The record that `ty` is, if it has no name in C.
-fn anonymous<'a>(api: &'a Api, ty: &Type) -> Option<&'a Record> {
-    let Type::Named(name) = ty else { return None };
-    record_named(api, name).filter(|record| record.parent.is_some())
 }

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lwjgl::{self, Lwjgl};
-use super::{StructClass, is_bound, record_named, spelling, typedef_chain};
+use super::StructClass;
+use super::lwjgl::Lwjgl;
 use crate::model::{Api, Type, TypeDef, TypeKind};
+use crate::render::java::lookup::{LWJGL_MAJOR, is_bound, record_named, typedef_chain};
+use crate::render::java::spelling;
 
 /// A class has the name that C programs use for the record, with no version suffix if the plain
 /// typedef meant this record in LWJGL.
@@ -90,7 +92,7 @@ fn direct_typedefs(api: &Api) -> BTreeMap<&str, Vec<&TypeDef>> {
     let mut typedefs = BTreeMap::<_, Vec<_>>::new();
     for named in api.types.values() {
         if let TypeKind::Alias(targets) = &named.kind
-            && let Type::Named(target) = targets.at(lwjgl::MAJOR)
+            && let Type::Named(target) = targets.at(LWJGL_MAJOR)
         {
             typedefs.entry(target.as_str()).or_default().push(named);
         }

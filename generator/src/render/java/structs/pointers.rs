@@ -5,8 +5,10 @@ use super::super::text;
 use super::accessors::{Accessor, Action, BufferClass, Subject};
 use super::members::{self, Kind, Member, Storage};
 use super::reachability::Tie;
-use super::{Audience, Classes, StructClass, memory};
-use crate::model::{Direction, Extent, PointerUse, Scalar, Type};
+use super::{Audience, Classes, StructClass};
+use crate::model::{Direction, Extent, PointerUse, Room, Scalar, Type};
+use crate::render::java::memory;
+use crate::render::java::{room, surface};
 use crate::semantics::is_data_pointer;
 
 /// `None` for a handle, and for all that is no pointer.
@@ -237,4 +239,24 @@ pub(super) fn validation(subject: &Subject<'_, '_>) -> Vec<String> {
 pub(super) fn validates(classes: &Classes<'_>, class: &StructClass) -> bool {
     let members = &members::of(classes, class);
     !validation(&Subject { classes, class, members }).is_empty()
+}
+
+/// The statements that check each pointer which needs a certain room against its buffer.
+pub(super) fn room_checks(subject: &Subject<'_, '_>) -> Vec<String> {
+    let api = subject.classes.api;
+    let checks = |member: &Member<'_>| {
+        let Some(Room::Least(amount)) = &member.field.pointer.as_ref()?.room else { return None };
+        let getter = |name: &str| subject.member(&member.sibling(name)).map(|it| &it.names.method);
+        amount.names().all(|name| getter(name).is_some()).then_some(())?;
+        let scope = |name: &str| {
+            let class = api.constants.get(name).and_then(|it| surface::class_of(api, &it.origin));
+            class.map(|class| format!("{class}.")).unwrap_or_default()
+        };
+        let open = format!("referents.checkRoom(address() + {}, ", member.names.offset);
+        let close = format!(", \"{}\");", member.path);
+        let value = |name: &str| format!("{}()", getter(name).map_or(name, String::as_str));
+        Some(room::statement((&open, &close), amount, scope, value))
+    };
+    let own = subject.members.iter().filter(|member| member.storage == Storage::Own);
+    own.filter_map(checks).flatten().collect()
 }

@@ -2,11 +2,9 @@
 //! frees nothing that is still in use: a view keeps its struct's memory, and a struct keeps what
 //! its pointers were set from.
 
-use super::accessors::Subject;
-use super::members::{self, Kind, Member, Storage};
+use super::members::{self, Kind, Member};
 use super::{Audience, Classes, StructClass};
-use crate::model::{Extent, Room, Type};
-use crate::render::java::{room, surface};
+use crate::model::{Extent, Type};
 
 #[derive(Clone, Debug, Default)]
 pub(super) enum Tie {
@@ -75,24 +73,4 @@ fn by_value<'c>(classes: &'c Classes<'_>, ty: &Type) -> Option<&'c StructClass> 
         Type::Array { of, .. } => by_value(classes, of),
         _ => classes.record(ty),
     }
-}
-
-/// The statements that check each pointer which needs a certain room against its buffer.
-pub(super) fn room_checks(subject: &Subject<'_, '_>) -> Vec<String> {
-    let api = subject.classes.api;
-    let checks = |member: &Member<'_>| {
-        let Some(Room::Least(amount)) = &member.field.pointer.as_ref()?.room else { return None };
-        let getter = |name: &str| subject.member(&member.sibling(name)).map(|it| &it.names.method);
-        amount.names().all(|name| getter(name).is_some()).then_some(())?;
-        let scope = |name: &str| {
-            let class = api.constants.get(name).and_then(|it| surface::class_of(api, &it.origin));
-            class.map(|class| format!("{class}.")).unwrap_or_default()
-        };
-        let open = format!("referents.checkRoom(address() + {}, ", member.names.offset);
-        let close = format!(", \"{}\");", member.path);
-        let value = |name: &str| format!("{}()", getter(name).map_or(name, String::as_str));
-        Some(room::statement((&open, &close), amount, scope, value))
-    };
-    let own = subject.members.iter().filter(|member| member.storage == Storage::Own);
-    own.filter_map(checks).flatten().collect()
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::accessors::{Action, Parameter, Subject};
+use super::kinds;
 use super::members::{Kind, Member, Storage};
 use crate::model::{RecordKind, Version};
 
@@ -57,7 +58,7 @@ fn shape_in<'m, 'a>(values: &[&'m Member<'a>], release: Version) -> Option<Vec<&
 
 fn form<'a>(subject: &Subject<'a, '_>, given: &[&Member<'a>]) -> Option<SetForm> {
     let parameter = |member: &&Member<'a>| {
-        let mut accessors = subject.accessors(member).into_iter();
+        let mut accessors = kinds::accessors(subject, member).into_iter();
         let setter =
             accessors.find(|it| it.suffix.is_empty() && matches!(it.action, Action::Set { .. }))?;
         let value = setter.parameters.into_iter().next()?;

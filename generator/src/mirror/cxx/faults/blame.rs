@@ -1,0 +1,312 @@
+//! Finds the declarations that a complaint may have changed.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use clang_sys::*;
+
+use super::super::environment::Environment;
+use super::super::outline::Outline;
+use super::super::text::{Complaint, Phase, Token, looks_like_a_macro};
+use super::statement::{self, Statement, Suspect};
+use super::{Fault, Faults, Key, advice};
+use crate::clang::{Cursor, Place, Unit};
+
+/// A declaration outside any function.
+struct Entry<'unit> {
+    cursor: Cursor<'unit>,
+    span: RangeInclusive<usize>,
+    /// The record, template or enum that it is written in.
+    holder: Option<Cursor<'unit>>,
+}
+
+pub struct Judge<'a, 'unit> {
+    unit: &'unit Unit,
+    outline: &'a Outline<'unit>,
+    environment: &'a Environment<'a>,
+    lacks_a_library: bool,
+    entries: HashMap<PathBuf, Vec<Entry<'unit>>>,
+    /// Every name that has a sound declaration, in any scope.
+    declared: HashSet<String>,
+    code: HashMap<PathBuf, Rc<[Token]>>,
+}
+
+/// One complaint, in its surroundings.
+struct Case<'a> {
+    complaint: &'a Complaint,
+    offset: usize,
+    code: &'a [Token],
+    statement: Statement<'a>,
+    suspect: Option<Suspect>,
+}
+
+impl Case<'_> {
+    /// Whether it is in a variable's value or a field's default, after which the parser goes on.
+    fn is_in_value_of(&self, variable: Cursor<'_>) -> bool {
+        let Some(name) = variable.place() else { return false };
+        let is_written = |token: &Token| token.text == variable.name();
+        let at = self.code.binary_search_by_key(&name.offset, |token| token.offset);
+        at.is_ok_and(|at| is_written(&self.code[at]))
+            && !variable
+                .ty()
+                .declaration()
+                .is_some_and(|tag| tag.is_record() && !tag.is_definition())
+            && statement::initialiser(self.code, name.offset)
+                .is_some_and(|r| r.contains(&self.offset))
+    }
+}
+
+impl<'a, 'unit> Judge<'a, 'unit> {
+    pub fn new(
+        unit: &'unit Unit,
+        outline: &'a Outline<'unit>,
+        environment: &'a Environment<'a>,
+        lacks_a_library: bool,
+    ) -> Self {
+        let (entries, declared, code) = Default::default();
+        let mut judge =
+            Self { unit, outline, environment, lacks_a_library, entries, declared, code };
+        judge.index(unit.root(), None);
+        judge
+    }
+
+    fn index(&mut self, scope: Cursor<'unit>, holder: Option<Cursor<'unit>>) {
+        for cursor in scope.children().into_iter().filter(|child| child.is_declaration()) {
+            let is_type = cursor.has_members() || cursor.is_enum();
+            let name = cursor.name();
+            // An undefined macro may parse as a type that is only declared, or as a function.
+            let is_sound = match is_type {
+                true => cursor.is_definition(),
+                false => !(cursor.is_function() && cursor.is_invalid()),
+            };
+            if is_sound && !advice::looks_like_an_attribute(&name) {
+                self.declared.insert(name);
+            }
+            if cursor.is_group() || is_type {
+                self.index(cursor, is_type.then_some(cursor));
+            } else {
+                let parameters = cursor.children().into_iter().filter(|c| c.is_declaration());
+                self.declared.extend(parameters.filter(|p| !p.is_invalid()).map(Cursor::name));
+            }
+            let is_entry = !cursor.is_group() && (!is_type || cursor.is_definition());
+            if let (true, Some(location), Some(span)) = (is_entry, cursor.location(), cursor.span())
+            {
+                self.entries.entry(location.file).or_default().push(Entry { cursor, span, holder });
+            }
+        }
+    }
+
+    pub fn into_declarations_by_name(self) -> HashMap<String, Vec<Cursor<'unit>>> {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        let mut files: Vec<_> = self.entries.into_iter().collect();
+        files.sort_by(|a, b| a.0.cmp(&b.0));
+        for entry in files.into_iter().flat_map(|(_, entries)| entries) {
+            by_name.entry(entry.cursor.name()).or_default().push(entry.cursor);
+        }
+        by_name
+    }
+
+    pub fn blame(&mut self, complaint: &Complaint, faults: &mut Faults<'unit>) {
+        let Some(Place { location, offset }) = &complaint.place else {
+            return faults.fatal.push(advice::problem(complaint, None));
+        };
+        let (file, is_own) = (&location.file, self.environment.is_own(&location.file));
+        let code = self.code.entry(file.clone()).or_insert_with(|| self.unit.code_of(file).into());
+        let code = Rc::clone(code);
+        let is_code = code.binary_search_by_key(offset, |token| token.offset).is_ok();
+        if complaint.phase == Phase::Preprocessor && !is_code {
+            return faults.fatal.extend(is_own.then(|| self.directive_problem(complaint)));
+        }
+
+        let statement = Statement::around(&code, *offset);
+        let suspect = is_own.then(|| self.suspect(complaint, &statement, *offset)).flatten();
+        let is_broken = complaint.phase != Phase::Meaning || complaint.unknown_name().is_some();
+        let fault = Fault {
+            problem: advice::problem(complaint, suspect.as_ref()),
+            is_fatal: suspect.is_some() || is_own && is_broken && !self.lacks_a_library,
+        };
+        let case = Case { complaint, offset: *offset, code: &code, statement, suspect };
+
+        let owners = self.owners(file, &case);
+        let mut blamed: Vec<_> = owners.iter().flat_map(|owner| self.costs(owner, &case)).collect();
+        blamed.extend(self.neighbours(file, &case));
+        if owners.is_empty() {
+            // The file may be included in the middle of a record.
+            blamed.extend(self.entries(file).iter().filter_map(|entry| {
+                entry.holder.filter(|holder| holder.location().is_some_and(|at| at.file != *file))
+            }));
+        }
+        for owner in owners.iter().filter(|owner| is_lost_special_member(owner.cursor)) {
+            faults.lost_special_member.extend(owner.holder.and_then(Key::of));
+        }
+
+        if let Some(instance) = &complaint.instance {
+            if blamed.iter().any(|cursor| !cursor.is_function()) {
+                faults.by_instance.entry(instance.clone()).or_insert(fault);
+            }
+            return;
+        }
+        blamed.iter().for_each(|&declaration| faults.add(declaration, &fault));
+
+        let is_outermost = owners.iter().all(|owner| owner.holder.is_none());
+        let has_type = |cursor: &Cursor<'_>| cursor.has_members() || cursor.is_enum();
+        let is_accounted_for =
+            blamed.iter().chain(owners.iter().map(|it| &it.cursor)).any(has_type);
+        let lost_a_type = is_outermost
+            && !is_accounted_for
+            && (case.statement.defines_a_type() || case.statement.opener().is_some());
+        // A lone macro call parses as a function, and it may declare types or set packing.
+        let is_lone_macro = case.suspect.as_ref().is_some_and(|suspect| {
+            advice::looks_like_an_attribute(&suspect.name)
+                || owners.iter().all(|owner| owner.cursor.name() == suspect.name)
+        });
+        let skipped_text =
+            owners.is_empty() && !is_accounted_for && complaint.phase != Phase::Meaning;
+        if is_own && (lost_a_type || skipped_text || is_outermost && is_lone_macro) {
+            let list = if fault.is_fatal { &mut faults.fatal } else { &mut faults.gaps };
+            if list.last().is_none_or(|last| last.location != fault.problem.location) {
+                list.push(fault.problem);
+            }
+        }
+    }
+
+    fn directive_problem(&self, complaint: &Complaint) -> crate::error::Problem {
+        let problem = advice::problem(complaint, None);
+        match problem.help {
+            None if !["#include", "unterminated"].iter().any(|w| complaint.message.contains(w)) => {
+                problem.help("if a macro decides this, define it with -D NAME=VALUE")
+            }
+            _ => problem,
+        }
+    }
+
+    fn suspect(
+        &self,
+        complaint: &Complaint,
+        statement: &Statement<'_>,
+        offset: usize,
+    ) -> Option<Suspect> {
+        let is_suspect = |name: &str| {
+            let is_known = self.declared.contains(name) || self.outline.is_macro(name);
+            let is_a_librarys = self.lacks_a_library && self.environment.is_library_name(name);
+            looks_like_a_macro(name) && !is_known && !is_a_librarys
+        };
+        let Some(name) = complaint.unknown_name() else {
+            let suspect =
+                statement.suspect(is_suspect).or_else(|| statement.opener()?.suspect(is_suspect));
+            return suspect.filter(|_| complaint.instance.is_none());
+        };
+        // The name may come out of another macro, and so not be in the statement.
+        let unwritten = || Suspect { name: name.to_owned(), offset, is_called: false };
+        (is_suspect(name) && !complaint.message.contains("namespace"))
+            .then(|| statement.suspect(|word| word == name).unwrap_or_else(unwritten))
+    }
+
+    fn entries(&self, file: &Path) -> &[Entry<'unit>] {
+        self.entries.get(file).map_or(&[], Vec::as_slice)
+    }
+
+    /// The innermost declaration around an offset. All that one macro makes share their place, so
+    /// there each of them is an owner.
+    fn owners(&self, file: &Path, case: &Case<'_>) -> Vec<&Entry<'unit>> {
+        let offset = case.offset;
+        // A value that clang could not read is no part of its declaration's span.
+        let variables = self
+            .entries(file)
+            .iter()
+            .filter(|entry| matches!(entry.cursor.kind(), CXCursor_VarDecl | CXCursor_FieldDecl));
+        let last =
+            variables.filter(|entry| *entry.span.start() < offset).max_by_key(|e| e.span.end());
+        if let Some(variable) = last.filter(|entry| case.is_in_value_of(entry.cursor)) {
+            return vec![variable];
+        }
+        let mut around: Vec<_> =
+            self.entries(file).iter().filter(|entry| entry.span.contains(&offset)).collect();
+        let length = |entry: &Entry<'_>| entry.span.end() - entry.span.start();
+        let shortest = around.iter().map(|entry| length(entry)).min();
+        around.retain(|entry| Some(length(entry)) == shortest || *entry.span.start() == offset);
+        around
+    }
+
+    /// What a complaint inside `owner` makes doubtful.
+    fn costs(&self, owner: &Entry<'unit>, case: &Case<'_>) -> Vec<Cursor<'unit>> {
+        let Entry { cursor, holder, .. } = *owner;
+        let skips_text = case.complaint.phase != Phase::Meaning;
+        let reaches_holder = match cursor.kind() {
+            CXCursor_StaticAssert => return self.disproved(cursor, holder, case),
+            CXCursor_FieldDecl if case.is_in_value_of(cursor) => return Vec::new(),
+            CXCursor_VarDecl if case.is_in_value_of(cursor) => false,
+            CXCursor_FieldDecl | CXCursor_EnumConstantDecl => true,
+            CXCursor_TemplateTypeParameter
+            | CXCursor_NonTypeTemplateParameter
+            | CXCursor_TemplateTemplateParameter => true,
+            _ if cursor.has_members() => {
+                // clang drops an alias that it cannot read, and complains again where it is used.
+                if case.statement.starts_with(&["using", "typedef"]) && case.statement.has(&[";"]) {
+                    return Vec::new();
+                }
+                // An unnamed member may be what it lost.
+                cursor.is_unnamed_member()
+            }
+            _ if cursor.is_function() && is_in_body(cursor, case.offset) => false,
+            _ => {
+                let name = cursor.place().map_or(0, |place| place.offset);
+                skips_text
+                    || case.statement.has(&["virtual"])
+                    || case.suspect.as_ref().is_some_and(|suspect| suspect.offset <= name)
+            }
+        };
+        [Some(cursor), holder.filter(|_| reaches_holder)].into_iter().flatten().collect()
+    }
+
+    /// The user's types about which a failed assertion expected something else.
+    fn disproved(
+        &self,
+        assertion: Cursor<'unit>,
+        holder: Option<Cursor<'unit>>,
+        case: &Case<'_>,
+    ) -> Vec<Cursor<'unit>> {
+        if !case.complaint.message.starts_with("static assertion failed") {
+            return Vec::new();
+        }
+        if case.complaint.instance.is_some() {
+            return holder.into_iter().collect();
+        }
+        let mentions = assertion.descendants().into_iter().filter(|c| c.kind() == CXCursor_TypeRef);
+        mentions
+            .filter_map(|mention| mention.ty().canonical().declaration())
+            .filter(|tag| tag.location().is_some_and(|at| self.environment.is_own(&at.file)))
+            .collect()
+    }
+
+    /// Types that the complaint stands just before or after, where an attribute of theirs would,
+    /// and a template of which it may have cost a specialisation.
+    fn neighbours(&self, file: &Path, case: &Case<'_>) -> Vec<Cursor<'unit>> {
+        let statement = &case.statement;
+        let is_adjacent = |entry: &&Entry<'_>| {
+            (entry.cursor.has_members() || entry.cursor.is_enum())
+                && ((case.offset..=statement.end()).contains(entry.span.start())
+                    || statement.after_brace.is_some_and(|brace| brace + 1 == *entry.span.end()))
+        };
+        let specialised = statement.specialised().into_iter().flat_map(|name| {
+            self.entries.values().flatten().filter(move |entry| {
+                entry.cursor.is_class_template() && entry.cursor.name() == name
+            })
+        });
+        self.entries(file).iter().filter(is_adjacent).chain(specialised).map(|e| e.cursor).collect()
+    }
+}
+
+/// Only the bodies of `constexpr` and `auto` functions are parsed at all.
+fn is_in_body(function: Cursor<'_>, offset: usize) -> bool {
+    let mut bodies = function.children().into_iter().filter(|c| c.kind() == CXCursor_CompoundStmt);
+    bodies.any(|body| body.span().is_some_and(|span| span.contains(&offset)))
+}
+
+fn is_lost_special_member(cursor: Cursor<'_>) -> bool {
+    cursor.is_function()
+        && cursor.is_invalid()
+        && (cursor.kind() != CXCursor_CXXMethod || cursor.name() == "operator=")
+}

@@ -1,0 +1,106 @@
+//! Works out what each of clang's complaints costs.
+//!
+//! Without a toolkit and a C++ library, real headers do not compile cleanly. A complaint that
+//! cannot touch a layout is ignored. Any other is blamed on declarations, and [`spread`]s from them
+//! to whatever is computed from them. It stops the run if the command line could mend it.
+
+mod advice;
+mod blame;
+mod spread;
+mod statement;
+
+use std::collections::{HashMap, HashSet};
+
+use super::environment::Environment;
+use super::outline::Outline;
+use super::text::Complaint;
+use crate::clang::{Cursor, Unit};
+use crate::error::Problem;
+
+/// Why a declaration cannot be trusted.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub problem: Problem,
+    /// The header does not compile as it was given, so a struct that needs this stops the run.
+    pub is_fatal: bool,
+}
+
+#[derive(Default)]
+pub struct Faults<'unit> {
+    /// What may have changed any layout.
+    pub fatal: Vec<Problem>,
+    /// Where the parser skipped text, in which a type may have been declared.
+    pub gaps: Vec<Problem>,
+    by_declaration: HashMap<Key, Fault>,
+    by_instance: HashMap<String, Fault>,
+    /// Records of which clang dropped a constructor, a destructor or an assignment.
+    lost_special_member: HashSet<Key>,
+    by_name: HashMap<String, Vec<Cursor<'unit>>>,
+    known: HashMap<Cursor<'unit>, Option<Fault>>,
+}
+
+/// A declaration as it is written. All that is instantiated from it has the same key.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Key(std::path::PathBuf, usize, String);
+
+impl Key {
+    fn of(cursor: Cursor<'_>) -> Option<Self> {
+        let place = cursor.place()?;
+        let name = if cursor.is_anonymous() { String::new() } else { cursor.name() };
+        Some(Self(place.location.file, place.offset, name))
+    }
+}
+
+impl<'unit> Faults<'unit> {
+    pub fn new(
+        unit: &'unit Unit,
+        complaints: &[Complaint],
+        outline: &Outline<'unit>,
+        environment: &Environment<'_>,
+    ) -> Self {
+        let questions = environment.questions_file();
+        let in_question = |complaint: &&Complaint| {
+            complaint.place.as_ref().is_some_and(|place| place.location.file == questions)
+        };
+        let mut relevant: Vec<_> = complaints.iter().filter(|c| !in_question(c)).cloned().collect();
+        relevant.retain(|complaint| !environment.is_known_to_be_absent(complaint));
+        // GCC ignores such an `alignas`, and so does clang's layout.
+        relevant.retain(|complaint| !complaint.message.starts_with("requested alignment is less"));
+        let mut faults = Self::default();
+        if !relevant.is_empty() {
+            let lacks_a_library = environment.lacks_a_library(unit, complaints);
+            let mut judge = blame::Judge::new(unit, outline, environment, lacks_a_library);
+            relevant.iter().for_each(|complaint| judge.blame(complaint, &mut faults));
+            faults.by_name = judge.into_declarations_by_name();
+        }
+        let fields = outline.tags.iter().flat_map(|tag| tag.ty().fields());
+        let holders = outline.variables.iter().copied().chain(fields);
+        faults.fatal.extend(holders.filter_map(misread_attribute));
+        faults
+    }
+
+    /// Whether clang may take this record for plain data though it is not, which changes where a
+    /// derived class puts its fields.
+    pub fn lost_special_member(&self, record: Cursor<'_>) -> bool {
+        let keys = [Some(record), record.template()].into_iter().flatten().filter_map(Key::of);
+        keys.into_iter().any(|key| self.lost_special_member.contains(&key))
+    }
+
+    fn add(&mut self, declaration: Cursor<'_>, fault: &Fault) {
+        let Some(key) = Key::of(declaration) else { return };
+        let kept = self.by_declaration.entry(key).or_insert_with(|| fault.clone());
+        if fault.is_fatal && !kept.is_fatal {
+            *kept = fault.clone();
+        }
+    }
+}
+
+/// Where `PACKED` is not defined, `struct S { ... } PACKED;` compiles: it declares a variable.
+fn misread_attribute(holder: Cursor<'_>) -> Option<Problem> {
+    let name = Some(holder.name()).filter(|name| advice::looks_like_an_attribute(name))?;
+    let tag = holder.ty().declaration().filter(|tag| tag.is_record() || tag.is_enum())?;
+    let follows_tag = holder.span()?.contains(tag.span()?.end())
+        && holder.location()?.file == tag.location()?.file;
+    let problem = Problem::new(format!("`{name}` is not defined, so it is read as a variable"));
+    follows_tag.then(|| problem.at(holder.location()).help(advice::define(&name, false)))
+}

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::bindgen_output::Output;
 use super::source::Source;
 use super::survey::{Declaration, Kind, Survey};
-use super::{FUNCTION_TYPE_PREFIX, ParsedRelease, PerThreadCall};
+use super::{ParsedRelease, PerThreadCall};
 use crate::clang::probe::{self, ProbedConstant};
 use crate::error::{Error, Location, Problem, Result};
+use crate::model::naming::is_function_type;
 use crate::model::{
     ByMajor, Constant, Function, FunctionType, Origin, Record, Type, TypeDef, TypeKind, Value,
 };
@@ -72,7 +73,7 @@ pub fn function(symbol: &str, output: &mut Output, origin: Origin) -> Option<Fun
 pub fn function_type(name: &str, kind: &TypeKind, origin: &Origin) -> Option<FunctionType> {
     let TypeKind::Alias(target) = kind else { return None };
     let Type::FunctionPointer(signature) = target.newest() else { return None };
-    name.starts_with(FUNCTION_TYPE_PREFIX).then(|| FunctionType {
+    is_function_type(name).then(|| FunctionType {
         name: name.to_owned(),
         origin: origin.clone(),
         signature: (**signature).clone(),
@@ -90,7 +91,7 @@ impl Assembler<'_> {
             Kind::Function if self.function(name, declaration).is_some() => return,
             Kind::Type if self.named_type(name, origin).is_some() => return,
             Kind::Enumerator if self.enumerator(name, origin).is_some() => return,
-            Kind::Macro if name.starts_with(FUNCTION_TYPE_PREFIX) => {
+            Kind::Macro if is_function_type(name) => {
                 let reason = "the unversioned macros, which do not always name the right version";
                 return self.skip("PFN_*", reason);
             }

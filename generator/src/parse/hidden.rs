@@ -2,11 +2,11 @@
 
 use super::source::Source;
 use super::survey::{Kind, Survey};
-use super::{FUNCTION_TYPE_PREFIX, ParsedRelease, PerThreadCall, assemble, bindgen_output};
+use super::{ParsedRelease, PerThreadCall, assemble, bindgen_output};
 use crate::clang::Clang;
 use crate::error::Result;
 use crate::manifest::Manifest;
-use crate::model::naming::{self, STREAM_SUFFIXES};
+use crate::model::naming::{self, SPELLINGS};
 
 pub fn reveal(
     clang: &Clang,
@@ -18,7 +18,7 @@ pub fn reveal(
         let rule = spanned.get_ref();
         let symbol = &rule.symbol;
         let survey = Survey::take(clang, source, &[&rule.define], "")?;
-        let prefix = format!("{FUNCTION_TYPE_PREFIX}{}_v", naming::base_name(symbol));
+        let prefix = format!("{}{}_v", SPELLINGS.function_type_prefix, naming::base_name(symbol));
         let names = survey.declarations.keys().map(|(_, name)| name.as_str());
         let items: Vec<_> =
             names.filter(|name| name.starts_with(&prefix)).chain([symbol.as_str()]).collect();
@@ -41,7 +41,7 @@ pub fn reveal(
         function.origin.group = successor.and_then(|successor| successor.origin.group.clone());
 
         // The macro that shows it also forces one stream mode, so the twin is known by its name.
-        let mut twins = STREAM_SUFFIXES.iter().map(|suffix| format!("{symbol}{suffix}"));
+        let mut twins = SPELLINGS.stream_suffixes.iter().map(|suffix| format!("{symbol}{suffix}"));
         if let Some(twin) = twins.find(|twin| survey.get(Kind::Function, twin).is_some()) {
             release
                 .per_thread

@@ -24,13 +24,9 @@ use crate::clang::{Clang, probe};
 use crate::error::{Error, Location, Result};
 use crate::fetch::Inputs;
 use crate::manifest::Manifest;
+use crate::model::naming::SPELLINGS;
 use crate::model::{Api, Version};
 use crate::parallel;
-
-/// The macro by which a C program chooses the per-thread default stream.
-const PER_THREAD_MODE: &str = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
-
-pub const FUNCTION_TYPE_PREFIX: &str = "PFN_";
 
 /// Each parser holds some tens of megabytes, and more than this many gain little.
 const MOST_THREADS: usize = 8;
@@ -104,6 +100,7 @@ fn parse_release(
     let probed = source.compile(clang, &[], &probe::values(macros.clone()))?;
     legacy.macros = probe::answers(&probed.root().children());
     let callable = macros.chain(output.functions.keys().map(String::as_str));
-    let per_thread = Survey::take(clang, source, &[PER_THREAD_MODE], &probe::expansions(callable))?;
+    let per_thread =
+        Survey::take(clang, source, &[&SPELLINGS.per_thread_macro], &probe::expansions(callable))?;
     assemble::release(source, output, &legacy, &per_thread)
 }

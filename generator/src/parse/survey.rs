@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use clang_sys::*;
 
-use super::FUNCTION_TYPE_PREFIX;
 use super::doxygen::{self, Groups};
 use super::source::Source;
 use crate::clang::probe::{self, Answer};
 use crate::clang::{Clang, Cursor, Unit};
 use crate::error::{Location, Problem, Result};
+use crate::model::naming::is_function_type;
 use crate::model::{Header, Lifespan, Origin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -143,8 +143,7 @@ impl Survey {
             windows_only: file.header.windows_only.contains(&key.1),
         };
         let returned_words = doxygen::returned_words(&comment);
-        let is_prototype =
-            kind == Kind::Function || kind == Kind::Type && key.1.starts_with(FUNCTION_TYPE_PREFIX);
+        let is_prototype = kind == Kind::Function || kind == Kind::Type && is_function_type(&key.1);
         let wording = (in_full && is_prototype).then(|| wording(cursor)).flatten();
         self.declarations
             .insert(key, Declaration { origin, location: place.location, returned_words, wording });

@@ -9,7 +9,7 @@ use crate::error::Problem;
 use crate::manifest::Manifest;
 use crate::model::naming;
 use crate::model::{Api, EntryPoint, Function, FunctionType, PerThread};
-use crate::parse::{FUNCTION_TYPE_PREFIX, ParsedRelease};
+use crate::parse::ParsedRelease;
 
 /// The versions of one function in one stream mode, oldest first once sorted.
 #[derive(Default)]
@@ -74,7 +74,9 @@ fn families(api: &Api) -> BTreeMap<(&str, &str), Family<'_>> {
         }
     }
     for typedef in api.function_types.values() {
-        let parts = naming::split(typedef.name.trim_start_matches(FUNCTION_TYPE_PREFIX));
+        let parts = naming::split(
+            typedef.name.trim_start_matches(&*naming::SPELLINGS.function_type_prefix),
+        );
         if let (Some(family), Some(version)) =
             (families.get_mut(&(parts.base, parts.stream)), parts.version)
         {

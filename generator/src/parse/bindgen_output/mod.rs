@@ -12,9 +12,10 @@ use std::rc::Rc;
 use bindgen::callbacks::{ParseCallbacks, Token};
 
 use super::source::Source;
-use super::{FUNCTION_TYPE_PREFIX, probe};
 use crate::clang::Clang;
+use crate::clang::probe;
 use crate::error::{Problem, Result};
+use crate::model::naming::is_function_type;
 use crate::model::{Signature, Type, TypeKind};
 
 /// What bindgen found, shims included.
@@ -37,7 +38,7 @@ impl ParseCallbacks for MacroCollector {
     fn modify_macro(&self, name: &str, tokens: &mut Vec<Token>) {
         // The first token is the macro's name.
         let body = tokens.iter().skip(1).map(|token| str::from_utf8(&token.raw).unwrap_or(""));
-        if probe::is_probeable(body) && !name.starts_with(FUNCTION_TYPE_PREFIX) {
+        if probe::is_probeable(body) && !is_function_type(name) {
             self.0.borrow_mut().insert(name.to_owned());
         }
         // The probe gives the value, so bindgen need not try.

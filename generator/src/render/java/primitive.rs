@@ -1,5 +1,6 @@
 //! The Java primitive, and the buffer class, that carry a C value.
 
+use crate::model::naming::SPELLINGS;
 use crate::model::{Api, Scalar, Type, TypeKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,9 +16,6 @@ pub enum Primitive {
     Pointer,
 }
 
-/// Integer typedefs that hold an address.
-const ADDRESS_TYPEDEFS: [&str; 2] = ["CUdeviceptr", "CUdeviceptr_v2"];
-
 impl Primitive {
     /// `None` for `void`, arrays, records and opaque structs.
     pub fn of(api: &Api, ty: &Type) -> Option<Self> {
@@ -25,7 +23,7 @@ impl Primitive {
             Type::Void | Type::Array { .. } => None,
             Type::Scalar(scalar) => Some(Self::of_scalar(*scalar)),
             Type::Pointer { .. } | Type::FunctionPointer(_) => Some(Self::Pointer),
-            Type::Named(name) if ADDRESS_TYPEDEFS.contains(&name.as_str()) => Some(Self::Pointer),
+            Type::Named(name) if SPELLINGS.address_typedefs.contains(name) => Some(Self::Pointer),
             Type::Named(name) => match &api.types.get(name)?.kind {
                 TypeKind::Alias(targets) => Self::of(api, targets.at(api.package.default_major)),
                 TypeKind::Enum(definition) => Some(Self::of_scalar(definition.repr)),

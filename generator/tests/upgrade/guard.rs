@@ -119,7 +119,7 @@ fn a_pointer_rule_may_allow_more_but_not_change_the_java_forms() {
 }
 
 #[test]
-fn settings_are_part_of_the_api_and_stray_lines_are_not() {
+fn settings_are_part_of_the_api_and_a_line_that_cannot_be_read_stops_the_run() {
     let invented = one("");
     let (manifest, text) =
         (invented.manifest().unwrap(), listing::render(&invented.analyze().unwrap()));
@@ -128,6 +128,11 @@ fn settings_are_part_of_the_api_and_stray_lines_are_not() {
             guard::compare(&text, &text.replace(was, is), &manifest).unwrap_err().to_string();
         assert!(error.contains(is), "{error}");
     }
-    let edited = format!("{text}<<<<<<< HEAD\n# note: an edit\nx y: z\n").replace('\n', "\r\n");
-    guard::compare(&edited, &text, &manifest).unwrap();
+    let as_saved = format!("\u{feff}{text}\n").replace('\n', "\r\n");
+    guard::compare(&as_saved, &text, &manifest).unwrap();
+    for stray in ["<<<<<<< HEAD", "x y: z", "cuA.b field: int", "# Releases: 13.x"] {
+        let error = guard::compare(&format!("{text}{stray}\n"), &text, &manifest).unwrap_err();
+        let line = format!("line {} ", text.lines().count() + 1);
+        assert!(error.to_string().contains(&line) && error.to_string().contains(stray), "{error}");
+    }
 }

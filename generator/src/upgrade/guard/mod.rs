@@ -12,6 +12,7 @@ use std::path::Path;
 use listing::Listing;
 use promises::Broken;
 
+use crate::disk::OrCannot;
 use crate::error::{Problem, Result};
 use crate::manifest::Manifest;
 use crate::manifest::rules::proposal;
@@ -23,9 +24,9 @@ const MOST_NAMED: usize = 200;
 
 /// Fails if `files` lack or change something that `folder` offers, unless the manifest accepts it.
 pub fn check(folder: &Path, files: &Files, manifest: &Manifest) -> Result<()> {
-    let (Ok(old), Some(new)) = (std::fs::read(folder.join(LISTING)), files.get(LISTING)) else {
-        return Ok(());
-    };
+    let path = folder.join(LISTING);
+    let Some(new) = files.get(LISTING).filter(|_| path.is_file()) else { return Ok(()) };
+    let old = std::fs::read(&path).or_cannot("read", &path)?;
     compare(&String::from_utf8_lossy(&old), new, manifest)
 }
 
@@ -34,7 +35,7 @@ pub fn compare(old: &str, new: &str, manifest: &Manifest) -> Result<()> {
     if old == new {
         return Ok(());
     }
-    let (old, new) = (Listing::read(old), Listing::read(new));
+    let (old, new) = (read(old)?, read(new)?);
     let mut broken = BTreeMap::<_, Vec<_>>::new();
     for promise in promises::broken(&old, &new) {
         if !is_accepted(&promise, &old, &new, manifest) {
@@ -54,6 +55,16 @@ pub fn compare(old: &str, new: &str, manifest: &Manifest) -> Result<()> {
     }
     let items: Vec<_> = broken.keys().map(String::as_str).collect();
     Err(Problem::new(message).help(advice(&items, &old, &new, manifest)).into())
+}
+
+fn read(listing: &str) -> Result<Listing<'_>, Problem> {
+    Listing::read(listing).map_err(|(number, line)| {
+        let start: String = line.chars().take(80).collect();
+        Problem::new(format!("cannot read line {number} of the output's {LISTING}: {start:?}")).help(
+            "nothing was changed. Restore the file, or use the version of cubind that wrote it. \
+             Deleting it gives up the check that the bindings lose nothing",
+        )
+    })
 }
 
 fn is_accepted(

@@ -55,6 +55,7 @@ pub(super) fn run(args: &Args, context: &Context<'_>) -> Result<Status> {
     summarize(&api);
     warnings::names_that_no_release_has(&project.manifest, &inputs, &api);
     warnings::pointers_without_a_rule(&api);
+    warnings::device_objects_left_out(&api)?;
     Ok(Status::Done)
 }
 

@@ -1,13 +1,15 @@
 //! What a user should know of a regeneration that succeeded.
 
 use super::terminal::{self, count};
-use crate::error::Problem;
+use crate::error::{Problem, Result};
 use crate::fetch::Inputs;
 use crate::manifest::Manifest;
 use crate::model::Api;
+use crate::render::java::device_objects;
 use crate::semantics;
 
 const POINTERS_NAMED: usize = 20;
+const MISSING_NAMED: usize = 5;
 
 /// Such a name is misspelt, or else the manifest pins too few wheels for it, which is no error.
 pub fn names_that_no_release_has(manifest: &Manifest, inputs: &Inputs, api: &Api) {
@@ -27,6 +29,24 @@ pub fn names_that_no_release_has(manifest: &Manifest, inputs: &Inputs, api: &Api
                 .help("correct the name, or pin a wheel that has it"),
         );
     }
+}
+
+pub fn device_objects_left_out(api: &Api) -> Result<()> {
+    let missing = Vec::from_iter(device_objects::missing(api)?);
+    let (named, more) = missing.split_at(missing.len().min(MISSING_NAMED));
+    if !named.is_empty() {
+        let more =
+            if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+        let message = format!(
+            "the jar has no device objects (package `{}`), since Java lacks {}{more}",
+            device_objects::PACKAGE,
+            named.join(", ")
+        );
+        let help = "they need the driver's and NVRTC's headers, each with its Java class; \
+                    LEFT-OUT.txt in the jar's resources lists all that is missing";
+        terminal::warning(Problem::new(message).help(help));
+    }
+    Ok(())
 }
 
 pub fn pointers_without_a_rule(api: &Api) {

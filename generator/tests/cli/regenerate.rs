@@ -139,6 +139,13 @@ fn the_summary_names_pointers_without_a_rule_and_counts_what_is_left_out() {
 }
 
 #[test]
+fn device_objects_that_are_left_out_get_a_warning() {
+    Project::new()
+        .cubind(&["regenerate"])
+        .ends_with(0, &["warning: the jar has no device objects"]);
+}
+
+#[test]
 fn names_that_no_release_has_get_a_warning() {
     let project = Project::new();
     let more = "error_text = [\"cuText\"]\n[[header]]\ntypedefs = \"cudaTypo.h\"";

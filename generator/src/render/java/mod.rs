@@ -5,7 +5,7 @@ pub mod callbacks;
 mod catalog;
 mod class_file;
 mod constants;
-mod device_objects;
+pub mod device_objects;
 mod functions;
 mod glue;
 pub mod layout;

@@ -2,6 +2,8 @@
 
 mod enums;
 
+use std::collections::BTreeSet;
+
 use include_dir::{Dir, include_dir};
 
 use super::needs;
@@ -18,21 +20,24 @@ static C: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/device-objects/src/main/c"
 
 /// The package's sources, or only a note if the bindings lack something that they use.
 pub fn render(api: &Api) -> Result<Files> {
-    let mut files = sources::hand_written(api, embedded::files(&JAVA));
-    let lists = enums::Lists::built_in()?;
-
-    let mut missing = needs::missing(api, &files);
-    missing
-        .extend(needs::missing(api, &sources::hand_written(api, templates::under("java/graphs"))));
-    missing.extend(lists.missing_types(api));
+    let missing = missing(api)?;
     if !missing.is_empty() {
         let names: String = missing.iter().map(|name| format!("  {name}\n")).collect();
         let note = format!("Package {PACKAGE} is left out, since the bindings lack:\n{names}");
         return Ok(Files::from([(format!("{PACKAGE}/LEFT-OUT.txt"), note)]));
     }
 
-    files.extend(lists.render(api)?);
+    let mut files = sources::hand_written(api, embedded::files(&JAVA));
+    files.extend(enums::Lists::built_in()?.render(api)?);
     Ok(files)
+}
+
+/// What they use and the bindings lack.
+pub fn missing(api: &Api) -> Result<BTreeSet<String>> {
+    let users = [embedded::files(&JAVA), templates::under("java/graphs")].concat();
+    let mut missing = needs::missing(api, &sources::hand_written(api, users));
+    missing.extend(enums::Lists::built_in()?.missing_types(api));
+    Ok(missing)
 }
 
 /// Whether the sources in `java` have them.

@@ -9,8 +9,12 @@ use std::sync::OnceLock;
 use crate::disk::OrCannot;
 use crate::error::{Error, Problem, Result};
 use crate::manifest::Wheel;
+use crate::model::Version;
 
 const USUAL_COMMANDS: [&str; 5] = ["pip3", "pip", "python3 -m pip", "python -m pip", "py -m pip"];
+
+/// The first that has `pip index`.
+const LEAST_VERSION: Version = Version { major: 21, minor: 2 };
 
 /// What pip prints when it gets no answer from an index.
 const NETWORK_FAULTS: [&str; 5] =
@@ -27,17 +31,18 @@ pub(super) const NOTHING_OFFERED: &str = "pip was offered no version at all: che
 pub struct Pip {
     /// Each is a program and its first arguments.
     candidates: Vec<Vec<OsString>>,
-    chosen: OnceLock<Option<usize>>,
+    chosen: OnceLock<Result<usize>>,
     /// Spares later downloads the wait for a network that is not there.
     network_fault: OnceLock<Error>,
 }
 
 impl Pip {
-    /// The program in `CUBIND_PIP`, or else the first of the usual commands that works.
+    /// The program or command in `CUBIND_PIP`, or else the first of the usual commands that works.
     pub fn from_environment() -> Self {
-        let words = |command: &str| command.split(' ').map(OsString::from).collect();
-        match std::env::var_os("CUBIND_PIP").filter(|program| !program.is_empty()) {
-            Some(program) => Self::at(program),
+        let words = |command: &str| command.split_whitespace().map(OsString::from).collect();
+        match std::env::var_os("CUBIND_PIP").filter(|it| !it.to_string_lossy().trim().is_empty()) {
+            Some(program) if Path::new(&program).is_file() => Self::at(program),
+            Some(command) => Self::among(vec![words(&command.to_string_lossy())]),
             None => Self::among(USUAL_COMMANDS.map(words).into()),
         }
     }
@@ -114,22 +119,31 @@ impl Pip {
     }
 
     fn for_wheels(&self, subcommand: &[&str], platform: &str) -> Result<Command> {
-        let works = |words: &Vec<OsString>| {
-            command(words).arg("--version").output().is_ok_and(|output| output.status.success())
-        };
-        let Some(chosen) = *self.chosen.get_or_init(|| self.candidates.iter().position(works))
-        else {
-            let quote = |words: &Vec<OsString>| format!("`{}`", words.join(" ".as_ref()).display());
-            let tried: Vec<_> = self.candidates.iter().map(quote).collect();
-            let message = format!("cannot run pip to download wheels; tried {}", tried.join(", "));
-            let help = "install Python 3 with pip, or set CUBIND_PIP to the program, or set \
-                        CUBIND_CACHE to a cache that `cubind fetch` has filled";
-            return Err(Problem::new(message).help(help).into());
-        };
+        let chosen = self.chosen.get_or_init(|| self.choose()).clone()?;
         let mut command = command(&self.candidates[chosen]);
         command.args(subcommand).args(["--only-binary=:all:", "--ignore-requires-python"]);
         command.args(platform.split(' ').flat_map(|tag| ["--platform", tag]));
         Ok(command)
+    }
+
+    fn choose(&self) -> Result<usize> {
+        let mut tried = Vec::new();
+        for (index, words) in self.candidates.iter().enumerate() {
+            let quoted = format!("`{}`", words.join(" ".as_ref()).display());
+            let answer = command(words).arg("--version").output();
+            let answer = answer.ok().filter(|output| output.status.success());
+            match answer.map(|output| version_in(&String::from_utf8_lossy(&output.stdout))) {
+                Some(Some(old)) if old < LEAST_VERSION => tried.push(format!("{quoted} ({old})")),
+                Some(_) => return Ok(index),
+                None => tried.push(quoted),
+            }
+        }
+        let tried = tried.join(", ");
+        let message =
+            format!("cannot run pip {LEAST_VERSION} or later to download wheels; tried {tried}");
+        let help = "install Python 3 with pip or upgrade that, or set CUBIND_PIP to the command, or \
+                    set CUBIND_CACHE to a cache that `cubind fetch` has filled";
+        Err(Problem::new(message).help(help).into())
     }
 
     /// What pip printed on success, or on a failure that is not the network's.
@@ -159,7 +173,16 @@ fn command(words: &[OsString]) -> Command {
     // Nothing is installed, nobody can answer a prompt, and its output is read by a program.
     command.envs([("PIP_REQUIRE_VIRTUALENV", "0"), ("PIP_NO_INPUT", "1"), ("PIP_QUIET", "0")]);
     command.envs([("PIP_DISABLE_PIP_VERSION_CHECK", "1"), ("PIP_NO_COLOR", "1")]);
+    // The manifest pins each file and cubind checks its hash, whatever a project asks of its own.
+    let nothing = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    command.envs([("PIP_REQUIRE_HASHES", "0"), ("PIP_CONSTRAINT", nothing)]);
     command
+}
+
+/// Reads `pip 23.2.1 from …`.
+fn version_in(answer: &str) -> Option<Version> {
+    let mut numbers = answer.strip_prefix("pip ")?.split(|c: char| !c.is_ascii_digit());
+    Some(Version { major: numbers.next()?.parse().ok()?, minor: numbers.next()?.parse().ok()? })
 }
 
 /// Quotes the end of what pip said, which is where a traceback has its cause.

@@ -6,7 +6,7 @@ use super::project::{CUBIND, Project, Run};
 use crate::sync::helpers::put;
 
 #[test]
-fn pip_delivers_the_pinned_build_for_another_platform() {
+fn pip_delivers_the_pinned_build_for_another_platform_whatever_the_project_constrains() {
     let project = Project::new();
     let publish = |build: &str, platform: &str| {
         let entries = [
@@ -35,6 +35,9 @@ fn pip_delivers_the_pinned_build_for_another_platform() {
     {
         command.env_remove(name);
     }
-    command.env_remove("CUBIND_PIP").env("PIP_CONFIG_FILE", "/dev/null").env("PIP_INDEX_URL", url);
+    put(&project.path("constraints.txt"), "toy==12.0\n");
+    command.env("PIP_CONSTRAINT", "constraints.txt");
+    command.env("PIP_REQUIRE_HASHES", "1").env("CUBIND_PIP", "python3 -m pip");
+    command.env("PIP_CONFIG_FILE", "/dev/null").env("PIP_INDEX_URL", url);
     Run::of(command.arg("fetch")).ends_with(0, &[&wheels[0].file]);
 }

@@ -30,6 +30,15 @@ fn no_pip_is_said_once() {
 }
 
 #[test]
+fn a_pip_that_is_too_old_is_named_with_the_least_version() {
+    let index = Index::new();
+    fs::write(index.path("version"), "9.0.1").unwrap();
+    let error = fetch_quietly(&index.manifest(&["13.0"]), &index.cache()).unwrap_err();
+    assert_mentions(error, &["pip 21.2 or later", "(9.0)"]);
+    assert_eq!(index.pip_calls().len(), 0);
+}
+
+#[test]
 fn no_network_is_said_once_and_not_waited_for_again() {
     let index = Index::new();
     let releases: Vec<_> = (0..10).map(|minor| format!("13.{minor}")).collect();

@@ -1,11 +1,33 @@
-//! Each folder of `cases/` holds a tiny invented header per release (`12.0.h`), perhaps
-//! `rules.toml`, and `expected.txt`: the `api.txt` or the error that they must give. With
-//! `CUBIND_BLESS=1` the expected files are written instead, for review in the diff.
+//! Each folder of `cases/` is a test. It holds a tiny invented header per release (`12.0.h`), perhaps
+//! `rules.toml`, and `expected.snap`: the `api.txt` or the error that they must give.
+
+#[expect(dead_code, reason = "the other tests use the rest")]
+mod support;
 
 use std::fs;
 use std::path::Path;
 
+use libtest_mimic::{Arguments, Trial};
+
 use crate::support::Invented;
+
+fn main() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("generator/tests/cases");
+    let trial = |entry: std::io::Result<fs::DirEntry>| {
+        let case = entry.unwrap().path();
+        Trial::test(case.file_name().unwrap().to_str().unwrap().to_owned(), move || {
+            let mut settings = insta::Settings::new();
+            settings.set_snapshot_path(&case);
+            settings.set_prepend_module_to_snapshot(false);
+            settings.set_omit_expression(true);
+            settings.bind(|| insta::assert_snapshot!("expected", outcome(&case)));
+            Ok(())
+        })
+    };
+    let mut trials: Vec<_> = fs::read_dir(folder).unwrap().map(trial).collect();
+    trials.sort_by(|a, b| a.name().cmp(b.name()));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
 
 fn outcome(case: &Path) -> String {
     let mut invented = Invented::new();
@@ -14,7 +36,8 @@ fn outcome(case: &Path) -> String {
         match file.extension().unwrap().to_str().unwrap() {
             "h" => invented = invented.release(file.file_stem().unwrap().to_str().unwrap(), &text),
             "toml" => invented = invented.with(&text),
-            _ => {}
+            "snap" | "new" => {}
+            _ => panic!("{} is no part of a case", file.display()),
         }
     }
     let Ok(api) = invented.analyze() else { return invented.error() + "\n" };
@@ -23,41 +46,4 @@ fn outcome(case: &Path) -> String {
         !["#", "CUDA_", "CUresult", "cudaError"].iter().any(|start| line.starts_with(start))
     };
     listing.lines().filter(is_own).flat_map(|line| [line, "\n"]).collect()
-}
-
-fn run(stage: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("generator/tests/cases");
-    let mut cases: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    cases.retain(|case| case.file_name().unwrap().to_str().unwrap().starts_with(stage));
-    assert!(!cases.is_empty());
-    for case in cases {
-        let (found, expected) = (outcome(&case), case.join("expected.txt"));
-        if std::env::var_os("CUBIND_BLESS").is_some() {
-            fs::write(&expected, &found).unwrap();
-        }
-        let expected = fs::read_to_string(expected).unwrap().replace("\r\n", "\n");
-        let diff = similar::TextDiff::from_lines(&expected, &found).unified_diff().to_string();
-        assert!(found == expected, "{}:\n{diff}", case.display());
-    }
-}
-
-#[test]
-fn parse() {
-    run("parse-");
-}
-
-#[test]
-fn merge() {
-    run("merge-");
-}
-
-#[test]
-fn symbols() {
-    run("symbols-");
-}
-
-#[test]
-fn validate() {
-    run("validate-");
 }

@@ -1,6 +1,5 @@
 //! The tests of every stage, in one binary so that they link once.
 
-mod cases;
 mod cli;
 mod fetch;
 mod layering;

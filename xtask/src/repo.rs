@@ -34,7 +34,7 @@ pub fn cargo<'a>(sh: &'a Shell, subcommand: &str, manifest: impl AsRef<Path>) ->
 /// The C compiler, with warnings as errors.
 pub fn cc(sh: &Shell) -> Cmd<'_> {
     let compiler = std::env::var_os("CC").unwrap_or_else(|| "cc".into());
-    cmd!(sh, "{compiler} -std=c11 -Wall -Wextra -Werror")
+    cmd!(sh, "{compiler} -std=gnu11 -Wall -Wextra -Werror")
 }
 
 /// The repository's own files that match git's `patterns`, committed or not.

@@ -8,11 +8,15 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.lwjgl.system.MemoryUtil;
 
 /** Finds out which bytes of a struct each accessor of its class reads or writes, by trying it. */
 final class Layout {
+    /** These copy whole elements, and reach no member. */
+    private static final Set<String> OF_ALL_BUFFERS = Set.of("get", "put");
+
     private final Class<?> type;
     private final ByteBuffer memory;
     private final Object struct;
@@ -40,7 +44,8 @@ final class Layout {
         }
         for (Method method : type.getDeclaredMethods()) {
             int modifiers = method.getModifiers();
-            if (Modifier.isPublic(modifiers) && !Modifier.isStatic(modifiers) && !method.isBridge()) {
+            boolean accessor = !method.isBridge() && !OF_ALL_BUFFERS.contains(method.getName());
+            if (Modifier.isPublic(modifiers) && !Modifier.isStatic(modifiers) && accessor) {
                 MemoryUtil.memSet(memory, 0);
                 examine(method);
             }

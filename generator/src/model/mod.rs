@@ -83,6 +83,12 @@ impl Api {
         majors
     }
 
+    /// The libraries that some header belongs to. The first is the driver.
+    pub fn libraries_in_use(&self) -> impl Iterator<Item = &Library> {
+        let has_header = |it: &&Library| self.headers.iter().any(|h| h.library == it.name);
+        self.libraries.iter().filter(has_header)
+    }
+
     pub fn header(&self, origin: &Origin) -> Option<&Header> {
         self.headers.iter().find(|header| header.file == origin.header)
     }

@@ -22,7 +22,7 @@ pub struct JavaSettings {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Library {
-    /// Picks the hand-written loader in `templates/`.
+    /// Picks its row of the table that drives the search.
     pub name: String,
     /// The enum that its functions return.
     pub result: String,

@@ -3,6 +3,7 @@
 pub mod java;
 pub mod listing;
 pub mod rust;
+mod search;
 pub mod templates;
 
 use std::collections::BTreeMap;

@@ -48,7 +48,7 @@ public final class BuildGlue {
         Path work = Files.createTempDirectory("cubind-glue");
         String name = platform.startsWith("windows") ? "cubind_jni.dll" : "libcubind_jni.so";
 
-        List<String> compile = words(compiler + " -c -std=gnu11 -O2 -fvisibility=hidden " + compileFlags);
+        List<String> compile = words(compiler + " -c -std=gnu11 -D_GNU_SOURCE -O2 -fvisibility=hidden " + compileFlags);
         // With javac's headers, a C function whose native method is gone or has other types fails the build.
         compile.addAll(words("-Wall -Wextra -Wmissing-prototypes -Werror"));
         list(headers, ".h").forEach(header -> compile.addAll(List.of("-include", header.toString())));

@@ -1,4 +1,7 @@
 // The native methods of cubind.internal.DynamicLinker.
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include <jni.h>
 
 #ifdef _WIN32
@@ -18,6 +21,7 @@ OLDEST_VERSION(dlopen);
 OLDEST_VERSION(dlerror);
 OLDEST_VERSION(dlsym);
 OLDEST_VERSION(dlclose);
+OLDEST_VERSION(dladdr);
 #endif
 
 #ifdef NO_C_RUNTIME
@@ -29,43 +33,65 @@ BOOL WINAPI DllMainCRTStartup(HINSTANCE self, DWORD reason, LPVOID reserved) {
 }
 #endif
 
-static void fail(JNIEnv *env, const char *message) {
-    jclass error = (*env)->FindClass(env, "java/lang/UnsatisfiedLinkError");
-    if (error) (*env)->ThrowNew(env, error, message);
+// As much of it as fits before the array's last byte, which stays zero.
+static void answer(JNIEnv *env, jbyteArray to, const char *text) {
+    jsize room = (*env)->GetArrayLength(env, to) - 1;
+    for (jsize at = 0; text && at < room && text[at]; at++) {
+        (*env)->SetByteArrayRegion(env, to, at, 1, (const jbyte *)text + at);
+    }
 }
 
-JNIEXPORT jlong JNICALL Java_cubind_internal_DynamicLinker_open(JNIEnv *env, jclass class, jstring file) {
+JNIEXPORT jlong JNICALL Java_cubind_internal_DynamicLinker_open
+  (JNIEnv *env, jclass class, jbyteArray file, jboolean is_absolute, jbyteArray reason) {
     (void)class;
+    jbyte *name = (*env)->GetByteArrayElements(env, file, NULL);
+    if (!name) return 0;
 #ifdef _WIN32
-    jsize length = (*env)->GetStringLength(env, file);
-    jchar *name = LocalAlloc(LPTR, ((size_t)length + 1) * sizeof *name);
-    if (!name) {
-        fail(env, "out of memory");
-        return 0;
-    }
-    (*env)->GetStringRegion(env, file, 0, length, name);
     // Without this, a damaged file opens a dialog box.
     DWORD mode;
     SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);
-    HMODULE library = LoadLibraryW((const wchar_t *)name);
+    // A bare name is looked for beside the program and in the system's folder, and not in the working folder.
+    HMODULE library = LoadLibraryExW((const wchar_t *)name, NULL, is_absolute ? 0 : LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
     DWORD error = GetLastError();
     SetThreadErrorMode(mode, NULL);
-    LocalFree(name);
     if (!library) {
-        fail(env, error == ERROR_MOD_NOT_FOUND     ? "it, or a library that it needs, was not found"
-                  : error == ERROR_BAD_EXE_FORMAT  ? "it is not a library for this processor"
-                  : error == ERROR_ACCESS_DENIED   ? "access was denied"
-                  : error == ERROR_DLL_INIT_FAILED ? "it failed to initialize"
-                                                   : "Windows cannot load it");
+        answer(env, reason, error == ERROR_MOD_NOT_FOUND     ? "it, or a library that it needs, was not found"
+                            : error == ERROR_BAD_EXE_FORMAT  ? "it is not a library for this processor"
+                            : error == ERROR_ACCESS_DENIED   ? "access was denied"
+                            : error == ERROR_DLL_INIT_FAILED ? "it failed to initialize"
+                                                             : "Windows cannot load it");
     }
 #else
-    const char *name = (*env)->GetStringUTFChars(env, file, NULL);
-    if (!name) return 0;
-    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-    if (!library) fail(env, dlerror());
-    (*env)->ReleaseStringUTFChars(env, file, name);
+    (void)is_absolute;
+    void *library = dlopen((const char *)name, RTLD_LAZY | RTLD_LOCAL);
+    if (!library) answer(env, reason, dlerror());
 #endif
+    (*env)->ReleaseByteArrayElements(env, file, name, JNI_ABORT);
     return (jlong)library;
+}
+
+JNIEXPORT jboolean JNICALL Java_cubind_internal_DynamicLinker_isLoaded(JNIEnv *env, jclass class, jbyteArray file) {
+    (void)class;
+    jbyte *name = (*env)->GetByteArrayElements(env, file, NULL);
+    if (!name) return JNI_FALSE;
+#ifdef _WIN32
+    HMODULE library = GetModuleHandleW((const wchar_t *)name);
+#else
+    void *library = dlopen((const char *)name, RTLD_LAZY | RTLD_NOLOAD);
+    if (library) dlclose(library);
+#endif
+    (*env)->ReleaseByteArrayElements(env, file, name, JNI_ABORT);
+    return library != NULL;
+}
+
+JNIEXPORT void JNICALL Java_cubind_internal_DynamicLinker_fileAt(JNIEnv *env, jclass class, jlong address, jbyteArray file) {
+    (void)class;
+#ifdef _WIN32
+    (void)env, (void)address, (void)file;
+#else
+    Dl_info found;
+    if (dladdr((void *)address, &found)) answer(env, file, found.dli_fname);
+#endif
 }
 
 JNIEXPORT void JNICALL Java_cubind_internal_DynamicLinker_close(JNIEnv *env, jclass class, jlong library) {
@@ -91,8 +117,11 @@ JNIEXPORT jlong JNICALL Java_cubind_internal_DynamicLinker_find
     return address;
 }
 
-JNIEXPORT jint JNICALL Java_cubind_internal_DynamicLinker_resultOfQuery(JNIEnv *env, jclass class, jlong function) {
-    (void)env, (void)class;
-    int answer = 0;
-    return ((int (*)(int *))function)(&answer);
+JNIEXPORT jint JNICALL Java_cubind_internal_DynamicLinker_ask(JNIEnv *env, jclass class, jlong function, jintArray answers) {
+    (void)class;
+    int first = 0, second = 0;
+    jsize count = (*env)->GetArrayLength(env, answers);
+    int result = count == 1 ? ((int (*)(int *))function)(&first) : ((int (*)(int *, int *))function)(&first, &second);
+    (*env)->SetIntArrayRegion(env, answers, 0, count, (jint[]){first, second});
+    return result;
 }

@@ -60,6 +60,7 @@ class DriverLoadingTest {
         String failure = outputOf(jvm().env("LD_LIBRARY_PATH", null), "printOutcome");
         assumeFalse(failure.equals("loaded"), "this machine has a driver");
         assertContains(failure, "libcuda.so.1 (cannot open", "/usr/lib/wsl/lib/libcuda.so.1 (cannot open", "CUBIND_LIBCUDA");
+        assertContains(failure, "/run/opengl-driver/lib/libcuda.so.1 (cannot open");
     }
 
     @Test
@@ -69,7 +70,7 @@ class DriverLoadingTest {
         Object[][] cases = {
             {folder.resolve("missing.so"), "No such file"},
             {file("STUB"), "stub"},
-            {file("NO_DRIVER"), "not a CUDA driver"},
+            {file("NO_DRIVER"), "not the CUDA driver"},
             {Files.createFile(folder.resolve("a.so")), "the file is empty"},
             {Files.write(folder.resolve("b.so"), forAnotherProcessor), "another processor"},
         };

@@ -14,6 +14,7 @@ mod replay;
 mod runner;
 mod rust;
 mod samples;
+mod search;
 mod verification;
 
 use anyhow::Result;
@@ -37,6 +38,7 @@ const GROUPS: &[&[Suite]] = &[
     generator::SUITES,
     rust::SUITES,
     java::SUITES,
+    search::SUITES,
     java_structs::SUITES,
     device_objects::SUITES,
     verification::SUITES,

@@ -45,7 +45,7 @@ CUresult on_cuGetErrorName(CUresult error, const char **text) {
 }
 
 CUresult on_cuDriverGetVersion(int *version) {
-    *version = CUDA_VERSION;
+    *version = getenv("FAKE_VERSION") ? atoi(getenv("FAKE_VERSION")) : CUDA_VERSION;
     return CUDA_SUCCESS;
 }
 
@@ -67,7 +67,7 @@ CUresult on_cuDeviceGetName(char *name, int size, CUdevice device) {
 CUresult on_cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
     switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_WARP_SIZE: *value = 32; break;
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = 9; break;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = getenv("FAKE_OLD_DEVICE") ? 3 : 9; break;
     case CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM: *value = !getenv("FAKE_LIKE_WINDOWS"); break;
     /* No NVRTC knows the second device. */
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = 7 * device; break;

@@ -91,6 +91,11 @@ static void **option(struct options options, CUjit_option key) {
 
 /* Takes a cubin, or text that begins like PTX. Its verbose log lists the options that are numbers. */
 static CUresult compile(const char *image, struct options options) {
+    // A driver that is older than the compiler takes only the cubins of its own major.
+    if (getenv("FAKE_VERSION")) {
+        if (strncmp(image, "\177ELF", 4)) return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+        if (atoi(getenv("FAKE_VERSION")) / 1000 < CUDA_VERSION / 1000) return CUDA_ERROR_INVALID_IMAGE;
+    }
     if (strncmp(image, "\177ELF", 4) && !strstr(image, ".version")) {
         snprintf(*option(options, CU_JIT_ERROR_LOG_BUFFER), (size_t)*option(options, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES),
                  "ptxas fatal : Missing .version directive");

@@ -10,12 +10,14 @@ mod enum_traits;
 mod library;
 mod loader;
 mod names;
+pub(crate) mod search;
 mod slot;
+mod system;
 mod version;
 
 pub(crate) use arguments::Arguments;
 pub use library::{Library, LoadError};
-pub(crate) use loader::{Attempts, Loaded, Loader};
+pub(crate) use loader::{Loaded, Loader};
 pub(crate) use names::Dialect;
 pub use names::Symbol;
 pub(crate) use slot::Slot;

@@ -17,6 +17,7 @@ mod needs;
 pub mod primitive;
 mod project;
 mod room;
+mod search_table;
 pub mod sources;
 pub mod spelling;
 pub mod structs;

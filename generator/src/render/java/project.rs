@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::device_objects;
 use super::sources::{self, BANNER};
+use super::{device_objects, search_table};
 use crate::error::Result;
 use crate::model::Api;
 use crate::render::{Files, templates};
@@ -13,19 +13,12 @@ struct View<'a> {
     package: &'a str,
     version: String,
     exports: Vec<&'a str>,
-    /// Newest first.
-    majors: Vec<u32>,
 }
 
 fn view(api: &Api) -> View<'_> {
     let package = api.package.java.package.as_str();
     let version = api.package.version.replace('&', "&amp;").replace('<', "&lt;");
-    View {
-        package,
-        version,
-        exports: vec![package],
-        majors: api.majors().into_iter().rev().collect(),
-    }
+    View { package, version, exports: vec![package] }
 }
 
 /// The run time, and the module's declaration for the sources in `java`. Keyed from the source root.
@@ -41,8 +34,7 @@ pub fn module(api: &Api, java: &Files) -> Result<Files> {
 /// The loader and the other hand-written classes. Keyed from the source root.
 pub fn run_time(api: &Api) -> Result<Files> {
     let mut files = sources::hand_written(api, templates::under("java/runtime"));
-    let releases = templates::render("java/Releases.java.tera", &view(api))?;
-    files.insert(sources::path("cubind.internal", "Releases"), releases);
+    files.insert(sources::path("cubind.internal", "SearchTable"), search_table::render(api)?);
     Ok(files)
 }
 

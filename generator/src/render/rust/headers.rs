@@ -11,7 +11,7 @@ use super::docs::Docs;
 use super::functions::Functions;
 use super::items::{Scope, names};
 use super::source::Doc;
-use super::{Sources, libraries, results};
+use super::{Sources, results};
 use crate::error::Result;
 use crate::model::{Api, Constant, FunctionType, Origin, Type, TypeDef, TypeKind};
 
@@ -205,7 +205,7 @@ impl<'a> Writer<'a> {
         let enumeration = scope.enumeration(definition, values, macros);
         let is_result =
             |library: &&_| results::is_result(self.api, library, &Type::named(&definition.name));
-        match libraries::in_use(self.api).find(is_result) {
+        match self.api.libraries_in_use().find(is_result) {
             Some(library) => {
                 let impls = results::impls(self.api, library, definition, values);
                 quote! {

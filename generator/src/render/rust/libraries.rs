@@ -2,21 +2,15 @@
 
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
+use super::Sources;
 use super::dialect::Dialect;
 use super::items::{names, number};
 use super::source::Doc;
-use super::{Sources, docs};
-use crate::error::{Problem, Result};
+use crate::error::Result;
 use crate::model::{Api, Library};
-use crate::render::templates;
-
-/// The libraries that some header belongs to. The first is the driver.
-pub fn in_use(api: &Api) -> impl Iterator<Item = &Library> {
-    let has_header = |library: &&Library| api.headers.iter().any(|h| h.library == library.name);
-    api.libraries.iter().filter(has_header)
-}
+use crate::render::search::{self, Origin, TABLE, VersionForm, Wanted};
 
 /// The name of the library's `Loader`.
 pub fn loader(library: &Library) -> Ident {
@@ -33,48 +27,86 @@ fn condition(api: &Api, library: &Library) -> Option<TokenStream> {
 }
 
 pub fn render(api: &Api, sources: &mut Sources) -> Result<()> {
-    let searches = templates::under("rust/src/libraries");
-    let (mut modules, mut loaders) = (Vec::new(), Vec::new());
-    for library in in_use(api) {
-        let file = format!("{}.rs", library.name);
-        let Some((_, text)) = searches.iter().find(|(path, _)| *path == file) else {
-            let known = searches.iter().map(|(path, _)| format!("`{}`", path.replace(".rs", "")));
-            let problem = format!("there is no Rust loader for the library `{}`", library.name);
-            let help = format!("the loaders are {}", docs::join(known));
-            return Err(Problem::new(problem).help(help).into());
-        };
-        sources.add_text(&format!("libraries/{file}"), text);
-
-        let (module, name) = (names::item(&library.name), loader(library));
+    let mut loaders = Vec::new();
+    for library in api.libraries_in_use() {
+        let search = search_of(library, api)?;
+        let (name, condition) = (loader(library), condition(api, library));
         let (no_library, no_symbol) = (number(library.no_library), number(library.no_symbol));
-        let condition = condition(api, library);
-        modules.push(quote!(#condition mod #module;));
         loaders.push(quote! {
             #condition
-            pub(crate) static #name: Loader = Loader::new(#module::search, #no_library, #no_symbol);
+            pub(crate) static #name: Loader = { #search Loader::new(search, #no_library, #no_symbol) };
         });
     }
-    let majors = api.majors().into_iter().map(number);
+    let (chosen, places) = (&TABLE.chosen, &TABLE.places);
+    let tools = list_per_system(&places.windows.tools, &places.linux.tools);
+    let installed = list_per_system(&places.windows.installed, &places.linux.installed);
+    let below = list_per_system(&places.windows.below, &places.linux.below);
     let items = quote! {
         //! How each library is found, and the result of a call without it or without the symbol.
-        #(#modules)*
+        use crate::runtime::search::{self, toolkit, VersionForm, Wanted};
         use crate::runtime::Loader;
-        /// For a library whose file is named after its major version.
         #[allow(dead_code)]
-        const MAJORS: &[u32] = &[#(#majors),*];
+        const PLACES: toolkit::Places = toolkit::Places {
+            chosen: &[#(#chosen),*],
+            tools: #tools,
+            installed: #installed,
+            below: #below,
+        };
         #(#loaders)*
     };
-    sources.add("libraries/mod.rs", items)
+    sources.add("libraries.rs", items)
+}
+
+/// Statements that define the library's row of the table, and `search`.
+fn search_of(library: &Library, api: &Api) -> Result<TokenStream> {
+    let Wanted { title, comes_with, version, marker, files } = TABLE.wanted(&library.name, api)?;
+    let variable = search::variable(&library.name);
+    let names = list_per_system(&files.windows.names, &files.linux.names);
+    let (function, result_of_stub) = (version.function, number(version.result_of_stub));
+    let form = match version.form {
+        VersionForm::Number => quote!(Number),
+        VersionForm::Parts => quote!(Parts),
+    };
+    let wanted = quote!(Wanted {
+        title: #title,
+        variable: #variable,
+        names: #names,
+        version_function: #function,
+        version_form: VersionForm::#form,
+        result_of_stub: #result_of_stub,
+        marker: #marker,
+    });
+    if comes_with == Origin::Driver {
+        return Ok(
+            quote!(static ROW: Wanted = #wanted; let search = || search::with_driver(&ROW);),
+        );
+    }
+    let pattern = per_system(&files.windows.pattern, &files.linux.pattern);
+    let companion = per_system(&files.windows.companion, &files.linux.companion);
+    let driver = api.libraries_in_use().next().map(loader);
+    Ok(quote! {
+        static ROW: toolkit::InToolkit =
+            toolkit::InToolkit { wanted: #wanted, pattern: #pattern, companion: #companion };
+        let search = || ROW.search(&PLACES, &#driver);
+    })
+}
+
+fn per_system(windows: impl ToTokens, linux: impl ToTokens) -> TokenStream {
+    quote!(if cfg!(windows) { #windows } else { #linux })
+}
+
+fn list_per_system(windows: &[String], linux: &[String]) -> TokenStream {
+    per_system(quote!(&[#(#windows),*]), quote!(&[#(#linux),*]))
 }
 
 /// `load` for the driver and `load_<name>` for each other library, as a module has them.
 pub fn load_functions(api: &Api, dialect: Dialect) -> TokenStream {
-    let functions = in_use(api).enumerate().map(|(index, library)| {
+    let functions = api.libraries_in_use().enumerate().map(|(index, library)| {
         let (name, title) = match index {
             0 => ("load".to_owned(), "the driver".to_owned()),
             _ => (format!("load_{}", library.name.to_snake_case()), library.name.to_uppercase()),
         };
-        let variable = format!("CUBIND_LIB{}", library.name.to_uppercase());
+        let variable = search::variable(&library.name);
         let doc = Doc::new(&format!("Loads {title}, or tells why it cannot be loaded."))
             .paragraph(&format!(
                 "This is optional, since any call loads it. The search runs once in a process, and \

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::items::Scope;
-use super::{BANNER, docs, libraries, results};
+use super::{BANNER, docs, results};
 use crate::error::Result;
 use crate::model::{Api, Header, Library, TypeKind};
 use crate::render::{Files, templates};
@@ -87,7 +87,7 @@ fn view(api: &Api) -> PackageView {
         majors: api.majors(),
         default_features: toml_edit::Array::from_iter(defaults).to_string(),
         features: features.iter().map(feature).collect(),
-        libraries: libraries::in_use(api).map(library).collect(),
+        libraries: api.libraries_in_use().map(library).collect(),
     }
 }
 

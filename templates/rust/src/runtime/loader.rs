@@ -1,12 +1,11 @@
-//! Opens a library once, and keeps account of the attempts that fail.
+//! Opens a library once.
 
-use std::env;
 use std::error::Error;
 use std::ffi::c_void;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{append, bad_file, Version};
+use super::{bad_file, system, Version};
 
 /// Finds one library, or says why it cannot.
 type Search = fn() -> Result<Loaded, String>;
@@ -38,12 +37,37 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
-    pub(crate) fn open(path: &Path) -> Result<Self, String> {
-        // SAFETY: this runs the initialisers of NVIDIA's library, or of one that the user named.
-        match unsafe { libloading::Library::new(path) } {
+    /// A bare file name is left to the system's search.
+    pub(super) fn open(path: &Path) -> Result<Self, String> {
+        // SAFETY: this runs the initialisers of NVIDIA's library.
+        Self::new(path, unsafe { system::open(path) })
+    }
+
+    /// The user's own choice, which on Windows may also lie in the working folder.
+    pub(super) fn open_chosen(path: &Path) -> Result<Self, String> {
+        // SAFETY: this runs the initialisers of a library that the user named.
+        Self::new(path, unsafe { libloading::Library::new(path) })
+    }
+
+    pub(super) fn if_loaded(name: &str) -> Option<Self> {
+        Self::new(name.as_ref(), Ok(system::if_loaded(name)?)).ok()
+    }
+
+    fn new(
+        path: &Path,
+        opened: Result<libloading::Library, libloading::Error>,
+    ) -> Result<Self, String> {
+        match opened {
             Ok(handle) => Ok(Self { handle, path: path.into(), version: Version::from_number(0) }),
             Err(error) => Err(bad_file::diagnose(path).unwrap_or_else(|| system_message(&error))),
         }
+    }
+
+    /// The file that the system found, told by one of its symbols.
+    pub(super) fn file(&self, symbol: &str) -> PathBuf {
+        // SAFETY: `self` keeps the library loaded.
+        let found = self.address(symbol).and_then(|address| unsafe { system::file_at(address) });
+        found.unwrap_or_else(|| self.path.clone())
     }
 
     pub(crate) fn address(&self, symbol: &str) -> Option<*mut c_void> {
@@ -57,48 +81,5 @@ fn system_message(error: &libloading::Error) -> String {
     match cfg!(windows).then(|| error.source()) {
         Some(Some(source)) => source.to_string(),
         _ => error.to_string(),
-    }
-}
-
-/// A search in progress.
-pub(crate) struct Attempts {
-    /// Tells the library's version, or why it is not the library that is wanted.
-    identify: fn(&Loaded) -> Result<Version, String>,
-    /// One line that lists each failed attempt.
-    report: String,
-}
-
-impl Attempts {
-    /// Tries the file that `variable` names if that is set, and otherwise runs `search`.
-    pub(crate) fn run(
-        title: &str,
-        variable: &str,
-        identify: fn(&Loaded) -> Result<Version, String>,
-        search: fn(&mut Self) -> Option<Loaded>,
-    ) -> Result<Loaded, String> {
-        let mut attempts = Self { identify, report: String::new() };
-        append(&mut attempts.report, &["cannot load ", title, ": "]);
-        let (found, advice) = match env::var_os(variable).filter(|file| !file.is_empty()) {
-            Some(file) => (attempts.try_file(file.as_ref()), " chose this file"),
-            None => (search(&mut attempts), " can name another file"),
-        };
-        append(&mut attempts.report, &[variable, advice]);
-        found.ok_or(attempts.report)
-    }
-
-    /// A bare file name is left to the system's search.
-    pub(crate) fn try_file(&mut self, path: &Path) -> Option<Loaded> {
-        let opened = Loaded::open(path).and_then(|mut library| {
-            library.version = (self.identify)(&library)?;
-            Ok(library)
-        });
-        opened.map_err(|cause| self.note(path, &cause)).ok()
-    }
-
-    pub(crate) fn note(&mut self, place: &Path, cause: &str) {
-        let place = place.to_string_lossy();
-        // The system's message mostly starts with the file's name.
-        let cause = cause.strip_prefix(&*place).and_then(|c| c.strip_prefix(": ")).unwrap_or(cause);
-        append(&mut self.report, &["tried ", &place, " (", cause, "); "]);
     }
 }

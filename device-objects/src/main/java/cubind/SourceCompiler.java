@@ -1,5 +1,6 @@
 package cubind;
 
+import static org.lwjgl.cuda.NVRTC.NVRTC_ERROR_INVALID_OPTION;
 import static org.lwjgl.cuda.NVRTC.NVRTC_SUCCESS;
 import static org.lwjgl.cuda.NVRTC.nnvrtcCompileProgram;
 import static org.lwjgl.cuda.NVRTC.nnvrtcCreateProgram;
@@ -38,16 +39,34 @@ final class SourceCompiler {
      * refuses the PTX of a newer NVRTC, but takes its cubins within a major version.
      */
     static byte[] compile(CudaDevice device, String source, String[] options) {
-        int capability = capability(device);
-        int target = target(capability);
-        return withProgram(source, (target == capability ? "sm_" : "compute_") + target, options, program -> {
-            byte[] cubin = read(out -> nnvrtcGetCUBINSize(program, out), out -> nnvrtcGetCUBIN(program, out));
-            return cubin.length > 0 ? new Signatures().add(ptx(program)).noteFor(cubin) : ptx(program);
-        });
+        return forDevice(device, (capability, target) ->
+                withProgram(source, (target == capability ? "sm_" : "compute_") + target, options, program -> {
+                    byte[] cubin = read(out -> nnvrtcGetCUBINSize(program, out), out -> nnvrtcGetCUBIN(program, out));
+                    return cubin.length > 0 ? new Signatures().add(ptx(program)).noteFor(cubin) : ptx(program);
+                }));
     }
 
     static String compileToPtx(CudaDevice device, String source, String[] options) {
-        return text(withProgram(source, "compute_" + target(capability(device)), options, SourceCompiler::ptx));
+        return text(forDevice(device, (capability, target) ->
+                withProgram(source, "compute_" + target, options, SourceCompiler::ptx)));
+    }
+
+    private interface Compilation {
+        byte[] run(int capability, int target);
+    }
+
+    /** A device that is too old is its own target, since the options may still name another. */
+    private static byte[] forDevice(CudaDevice device, Compilation compilation) {
+        int capability = capability(device);
+        int[] known = knownTargets();
+        int target = IntStream.of(known).filter(each -> each <= capability).max().orElse(capability);
+        try {
+            return compilation.run(capability, target);
+        } catch (CudaException e) {
+            int oldest = IntStream.of(known).min().orElse(0);
+            boolean isTooOld = e.code() == NVRTC_ERROR_INVALID_OPTION && capability < oldest;
+            throw isTooOld ? e.describedAs(VersionAdvice.forOldDevice(capability, oldest)) : e;
+        }
     }
 
     private static int capability(CudaDevice device) {
@@ -55,15 +74,13 @@ final class SourceCompiler {
                 + device.attribute(DeviceAttribute.COMPUTE_CAPABILITY_MINOR);
     }
 
-    /** For a device that is too old this is the device's own, and NVRTC then says that it is. */
-    private static int target(int capability) {
+    private static int[] knownTargets() {
         try (MemoryStack stack = MemoryStack.stackPush()) {
             IntBuffer count = stack.callocInt(1);
             require(nnvrtcGetNumSupportedArchs(memAddress(count)), "");
             IntBuffer known = stack.callocInt(count.get(0));
             require(nnvrtcGetSupportedArchs(memAddress(known)), "");
-            return IntStream.range(0, known.capacity()).map(known::get)
-                    .filter(arch -> arch <= capability).max().orElse(capability);
+            return IntStream.range(0, known.capacity()).map(known::get).toArray();
         }
     }
 

@@ -6,6 +6,7 @@ import static deviceobjects.Checks.rejects;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.cuda.CU.CUDA_ERROR_MAP_FAILED;
 import static org.lwjgl.cuda.CU.CUDA_ERROR_OUT_OF_MEMORY;
 import static org.lwjgl.cuda.CU.CUDA_ERROR_SYSTEM_DRIVER_MISMATCH;
@@ -13,7 +14,9 @@ import static org.lwjgl.cuda.CU.CUDA_SUCCESS;
 import static org.lwjgl.cuda.CU.CU_JIT_TARGET;
 import static org.lwjgl.cuda.CU.CU_LIMIT_MALLOC_HEAP_SIZE;
 import static org.lwjgl.cuda.CU.cuDeviceGet;
+import static org.lwjgl.cuda.CU.cuDriverGetVersion;
 import static org.lwjgl.cuda.NVRTC.nvrtcCompileProgram;
+import static org.lwjgl.cuda.NVRTC.nvrtcVersion;
 
 import cubind.Cuda;
 import cubind.CudaDevice;
@@ -134,5 +137,52 @@ class ErrorsTest extends OnDevice {
         Path missing = folder.resolve("libnvrtc.so");
         assertContains(ChildJvm.of(Compile.class).env("CUBIND_LIBNVRTC", missing).run().err(), "CudaException",
                 missing.toString());
+    }
+
+    static class LoadPtx {
+        public static void main(String[] arguments) {
+            CudaDevice device = CudaDevice.get(0);
+            device.compile("").close();
+            System.out.println("a cubin loads");
+            device.load(device.compileToPtx("")).close();
+        }
+    }
+
+    private static int[] nvrtcRelease() {
+        var major = BufferUtils.createIntBuffer(1);
+        var minor = BufferUtils.createIntBuffer(1);
+        check(nvrtcVersion(major, minor));
+        return new int[] {major.get(0), minor.get(0)};
+    }
+
+    @Test
+    @Tag("once")
+    void anNvrtcOfALaterMajorIsNamedWithTheDriver() {
+        Fake.require();
+        int[] nvrtc = nvrtcRelease();
+        assertContains(ChildJvm.of(Compile.class).env("FAKE_VERSION", 12040).run().err(), "CUDA_ERROR_INVALID_IMAGE",
+                "is for CUDA 12.4", "nothing that NVRTC " + nvrtc[0] + "." + nvrtc[1], "install NVRTC 12;");
+    }
+
+    @Test
+    @Tag("once")
+    void anNvrtcOfALaterMinorIsNamedWhenItsPtxIsRefused() {
+        int[] nvrtc = nvrtcRelease();
+        var driver = BufferUtils.createIntBuffer(1);
+        check(cuDriverGetVersion(driver));
+        int version = Fake.IN_USE ? 1000 * nvrtc[0] : driver.get(0);
+        assumeTrue(version / 1000 == nvrtc[0] && version % 1000 / 10 < nvrtc[1], "needs an NVRTC of a later minor");
+        ChildJvm.Result result = ChildJvm.of(LoadPtx.class).env("FAKE_VERSION", version).run();
+        assertContains(result.out(), "a cubin loads");
+        assertContains(result.err(), "is for CUDA " + nvrtc[0] + "." + version % 1000 / 10,
+                "NVRTC " + nvrtc[0] + "." + nvrtc[1] + " but not its PTX");
+    }
+
+    @Test
+    @Tag("once")
+    void aDeviceThatIsTooOldForNvrtcIsNamed() {
+        Fake.require();
+        assertContains(ChildJvm.of(Compile.class).env("FAKE_OLD_DEVICE", 1).run().err(), "the device has 3.0",
+                "compiles for compute capability", "Install an NVRTC before " + nvrtcRelease()[0]);
     }
 }

@@ -41,8 +41,11 @@ fn a_failed_search_lists_every_attempt() {
         |machine| machine.set("CUBIND_LIBCUDA", ""),
         || {
             if !system_has_driver() {
-                let attempts =
-                    ["tried libcuda.so.1 (cannot open", "tried /usr/lib/wsl/lib/libcuda.so.1 ("];
+                let attempts = [
+                    "tried libcuda.so.1 (cannot open",
+                    "tried /usr/lib/wsl/lib/libcuda.so.1 (",
+                    "tried /run/opengl-driver/lib/libcuda.so.1 (",
+                ];
                 assert_mentions(&load().unwrap_err().to_string(), &attempts);
             }
         },
@@ -120,9 +123,9 @@ fn a_foreign_library_that_the_system_passes_over_is_named() {
 #[test]
 fn some_other_library_is_named() {
     let prepare = |machine: &mut Machine| {
-        machine.set("CUBIND_LIBCUDA", machine.install("other.so", "nvrtc.c", "RELEASE=13000"));
+        machine.set("CUBIND_LIBCUDA", machine.install("other.so", "other.c", "NAME=nvrtcVersion"));
     };
-    on_machine(prepare, || assert_refused("not a CUDA driver"));
+    on_machine(prepare, || assert_refused("not the CUDA driver"));
 }
 
 #[test]

@@ -1,58 +1,10 @@
-//! NVRTC, and the places where it is looked for.
+//! NVRTC. The suite `search` tests where it is looked for.
 
 use std::ptr::{null, null_mut};
 
 use cubind_sys::*;
 
 use crate::support::*;
-
-/// Installs fakes of these releases at these paths below a folder that `variable` names, and
-/// expects the first to be the one that loads.
-fn assert_found(variable: &'static str, files: &[(&str, u32)]) {
-    let prepare = |machine: &mut Machine| {
-        for (file, release) in files {
-            machine.install(&format!("root/{file}"), "nvrtc.c", &format!("RELEASE={release}"));
-        }
-        machine.set(variable, machine.path("root"));
-    };
-    on_machine(prepare, || assert_eq!(load_nvrtc().unwrap().version().number(), files[0].1));
-}
-
-#[test]
-fn found_in_a_toolkit() {
-    assert_found("CUDA_HOME", &[("lib64/libnvrtc.so.11.2", 11080)]);
-}
-
-#[test]
-fn found_in_a_conda_environment() {
-    assert_found("CONDA_PREFIX", &[("targets/x86_64-linux/lib/libnvrtc.so.12", 12040)]);
-}
-
-#[test]
-fn found_in_the_newest_wheel_of_a_virtual_environment() {
-    let newer = "lib/python3.12/site-packages/nvidia/cu13/lib/libnvrtc.so.13";
-    let older = "lib/python3.12/site-packages/nvidia/cuda_nvrtc/lib/libnvrtc.so.12";
-    assert_found("VIRTUAL_ENV", &[(newer, 13010), (older, 12060)]);
-}
-
-#[test]
-fn found_on_the_library_path() {
-    assert_found("LD_LIBRARY_PATH", &[("libnvrtc.so.13", 13030), ("libnvrtc.so.12", 12010)]);
-}
-
-#[test]
-fn a_failed_search_lists_the_places() {
-    on_machine(
-        |machine| machine.set("CUDA_PATH", machine.path("toolkit")),
-        || match load_nvrtc() {
-            Ok(_) => println!("skipped: this machine has NVRTC"),
-            Err(error) => assert_mentions(
-                &error.to_string(),
-                &["toolkit (no NVRTC", "libnvrtc.so.13 (", "libnvrtc.so.11.2 (", "CUBIND_LIBNVRTC"],
-            ),
-        },
-    );
-}
 
 #[test]
 fn calls_fail_and_errors_have_names_with_no_library() {

@@ -59,7 +59,7 @@ public final class CudaException extends RuntimeException {
             default -> null;
         };
         String description = reason != null ? reason : text(out -> ncuGetErrorString(code, out), "");
-        return new CudaException(code, name, description, function, log);
+        return new CudaException(code, name, description + VersionAdvice.forDriver(code), function, log);
     }
 
     /** For the result that a raw call of NVRTC on this thread has just returned. */
@@ -83,6 +83,10 @@ public final class CudaException extends RuntimeException {
             boolean known = call.applyAsInt(out.address()) == CUDA_SUCCESS && out.get(0) != NULL;
             return known ? memUTF8(out.get(0)) : otherwise;
         }
+    }
+
+    CudaException describedAs(String cause) {
+        return new CudaException(code, name, cause, function, log);
     }
 
     /** The same failure, with the stack trace of this thread. */

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads each library once, on its first use. Nothing here throws. */
 public final class Libraries {
-    private static final String DRIVER = "cuda";
-    private static final String NVRTC = "nvrtc";
+    static final String DRIVER = "cuda";
+    static final String NVRTC = "nvrtc";
 
     private static final Map<String, LoadedLibrary> LOADED = new HashMap<>();
 
@@ -26,21 +26,30 @@ public final class Libraries {
         return named(NVRTC);
     }
 
+    /** Null if nothing has asked for it yet. */
+    public static synchronized @Nullable LoadedLibrary nvrtcIfUsed() {
+        return LOADED.get(NVRTC);
+    }
+
     /** The library of this name in the manifest. */
     public static synchronized LoadedLibrary named(String name) {
         LoadedLibrary library = LOADED.get(name);
         if (library == null) {
-            library = search(name).load();
+            library = Search.run(name);
             LOADED.put(name, library);
         }
         return library;
     }
 
+    public static boolean driverWouldHave(String symbol) {
+        return driverOnTrial().address(symbol) != 0;
+    }
+
     /** Does not settle which file the driver is, since programs may still configure that. */
-    public static synchronized boolean driverWouldHave(String symbol) {
+    static synchronized LoadedLibrary driverOnTrial() {
         LoadedLibrary loaded = LOADED.get(DRIVER);
         // A trial stays open: it is nearly always the file that the first call will ask for.
-        return (loaded != null ? loaded : search(DRIVER).load()).address(symbol) != 0;
+        return loaded != null ? loaded : Search.run(DRIVER);
     }
 
     public static boolean isNvrtcFunction(String name) {
@@ -66,13 +75,5 @@ public final class Libraries {
         }
         return name + " needs the symbol " + symbols.get(0) + ", which " + library.file() + " lacks. It came with CUDA "
                 + function.since() + ".";
-    }
-
-    private static Search search(String name) {
-        return switch (name) {
-            case DRIVER -> DriverSearch.create();
-            case NVRTC -> NvrtcSearch.create();
-            default -> new Search(name, Search.filesFor(name));
-        };
     }
 }

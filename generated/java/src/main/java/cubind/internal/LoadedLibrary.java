@@ -9,18 +9,22 @@ import org.lwjgl.system.SharedLibrary;
 public final class LoadedLibrary {
     private final String file;
     private final long handle;
+    /** In the form 12040, or zero. */
+    private final int version;
     private final @Nullable String failure;
     private @Nullable SharedLibrary shared;
 
-    LoadedLibrary(String file, long handle) {
+    LoadedLibrary(String file, long handle, int version) {
         this.file = file;
         this.handle = handle;
+        this.version = version;
         this.failure = null;
     }
 
     LoadedLibrary(String failure) {
         this.file = "";
         this.handle = 0;
+        this.version = 0;
         this.failure = failure;
     }
 
@@ -67,6 +71,20 @@ public final class LoadedLibrary {
 
     String file() {
         return file;
+    }
+
+    /** Such as "12.4". */
+    public String release() {
+        return major() + "." + minor();
+    }
+
+    /** Zero if the library tells no version. */
+    public int major() {
+        return version / 1000;
+    }
+
+    public int minor() {
+        return version % 1000 / 10;
     }
 
     void close() {

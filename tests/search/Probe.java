@@ -1,0 +1,24 @@
+import static org.lwjgl.cuda.NVRTC.*;
+
+import java.nio.IntBuffer;
+import org.lwjgl.BufferUtils;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.cuda.CUDA;
+
+/** Prints which NVRTC loads and whether it finds its built-ins, or why none loads. */
+final class Probe {
+    private Probe() {}
+
+    public static void main(String[] arguments) {
+        IntBuffer major = BufferUtils.createIntBuffer(1);
+        IntBuffer minor = BufferUtils.createIntBuffer(1);
+        if (nvrtcVersion(major, minor) != NVRTC_SUCCESS) {
+            System.out.println(CUDA.whyMissing("nvrtcVersion"));
+            return;
+        }
+        PointerBuffer program = BufferUtils.createPointerBuffer(1);
+        nvrtcCreateProgram(program, "", null, null, null);
+        boolean compiled = nnvrtcCompileProgram(program.get(0), 0, 0) == NVRTC_SUCCESS;
+        System.out.println(major.get(0) + "." + minor.get(0) + (compiled ? " compiles" : ""));
+    }
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use regex::Regex;
 
-use super::{Runtime, artifact, bindings, compile};
+use super::{Runtime, artifact, bindings, compile, skipped};
 use crate::repo;
 use crate::suites::Outcome;
 
@@ -86,6 +86,8 @@ impl Tests {
             .args(["org.junit.platform.console.ConsoleLauncher", "execute", "--disable-banner"])
             .args(["--disable-ansi-colors", "--details=summary", "--fail-if-no-tests"])
             .arg("--include-engine=junit-jupiter")
+            .arg("--reports-dir")
+            .arg(skipped::new_report_folder()?)
             .arg("--scan-class-path")
             .arg(&self.classes)
             .args(&self.selection)

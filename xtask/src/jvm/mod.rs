@@ -7,6 +7,7 @@ mod jdk;
 mod junit;
 mod maven;
 mod runtime;
+pub mod skipped;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use super::{GROUPS, Outcome, Suite};
-use crate::repo;
+use crate::{jvm, repo};
 
 /// Most suites keep one core busy and a JVM or two in memory.
 const MOST_AT_ONCE: usize = 4;
@@ -59,7 +59,8 @@ pub fn run(options: &Options) -> Result<()> {
         return Ok(());
     }
 
-    let verdicts = if let [only] = groups[..] {
+    jvm::skipped::reset()?;
+    let mut verdicts = if let [only] = groups[..] {
         run_here(&options.suites(only))
     } else {
         let program = std::env::current_exe()?;
@@ -69,6 +70,11 @@ pub fn run(options: &Options) -> Result<()> {
         });
         outcomes.into_iter().collect::<Result<Vec<_>>>()?.concat()
     };
+    for (test, why) in jvm::skipped::tests()? {
+        let outcome =
+            if why.starts_with("needs a GPU") { Outcome::NoGpu } else { Outcome::Skipped };
+        verdicts.push(verdict(&test, 0, Ok(outcome(why))));
+    }
 
     println!();
     verdicts.iter().for_each(|(_, line)| println!("{line}"));
@@ -80,24 +86,25 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn run_here(suites: &[&Suite]) -> Vec<Verdict> {
-    let in_ci = std::env::var_os("CI").is_some();
     let run = |suite: &&Suite| {
         println!("== {}", suite.name);
         let start = Instant::now();
-        let (kind, why) = match (suite.run)() {
-            Ok(Outcome::Passed) => ("ok", String::new()),
-            Ok(Outcome::Skipped(why)) if in_ci => {
-                ("FAILED", format!(": CI may not skip it: {why}"))
-            }
-            Ok(Outcome::Skipped(why) | Outcome::NoGpu(why)) => ("skipped", format!(": {why}")),
-            Err(error) => ("FAILED", format!(": {error:#}")),
-        };
-        (
-            kind.to_owned(),
-            format!("{:<30} {:>4} s  {kind}{why}", suite.name, start.elapsed().as_secs()),
-        )
+        let outcome = (suite.run)();
+        verdict(suite.name, start.elapsed().as_secs(), outcome)
     };
     suites.iter().map(run).collect()
+}
+
+fn verdict(name: &str, seconds: u64, outcome: Result<Outcome>) -> Verdict {
+    let (kind, why) = match outcome {
+        Ok(Outcome::Passed) => ("ok", String::new()),
+        Ok(Outcome::Skipped(why)) if std::env::var_os("CI").is_some() => {
+            ("FAILED", format!(": CI may not skip it: {why}"))
+        }
+        Ok(Outcome::Skipped(why) | Outcome::NoGpu(why)) => ("skipped", format!(": {why}")),
+        Err(error) => ("FAILED", format!(": {error:#}")),
+    };
+    (kind.to_owned(), format!("{name:<30} {seconds:>4} s  {kind}{why}"))
 }
 
 /// Runs a group in a process of its own, so that its output can be shown in one piece.

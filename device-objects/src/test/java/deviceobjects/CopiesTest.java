@@ -267,7 +267,7 @@ class CopiesTest extends OnDevice {
     @Test
     @Tag("once")
     void anArrayOfMoreThan2GiBArrivesWhole() {
-        assumeTrue(Runtime.getRuntime().maxMemory() > 5L << 29, "needs a heap of 2.5 GiB");
+        assumeTrue(!Fake.IN_USE, "needs a GPU, as simulating one would take over 4 GiB");
         long[] values = new long[(1 << 28) + 5];
         Arrays.setAll(values, index -> index);
         DeviceBuffer buffer = keep(device.allocate(8L * values.length));

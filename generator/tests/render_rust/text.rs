@@ -81,9 +81,9 @@ fn a_name_that_the_crate_needs_is_refused() {
 }
 
 #[test]
-fn a_library_with_no_loader_is_refused() {
+fn a_library_with_no_row_in_the_search_table_is_refused() {
     let mut api = api(HEADER);
     (api.libraries[0].name, api.headers[0].library) = ("blas".into(), "blas".into());
     let error = rust::render(&api).unwrap_err().to_string();
-    assert!(error.contains("`blas`") && error.contains("`cuda` and `nvrtc`"), "{error}");
+    assert!(error.contains("`blas`") && error.contains("`cuda`, `nvrtc`"), "{error}");
 }

@@ -2,7 +2,6 @@
 #pragma once
 #include "partial.h"
 #include "integers.h"
-#include "small_floats.h"
 #include <cuComplex.h>
 
 namespace cooperative_groups {

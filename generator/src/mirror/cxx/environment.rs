@@ -19,6 +19,9 @@ use crate::mirror::Source;
 /// The architecture that `__CUDA_ARCH__` names, unless `-D` gives another.
 const DEFAULT_ARCH: &str = "__CUDA_ARCH__=900";
 
+/// The C headers that NVRTC is given, each after a line `//// NAME...`.
+const DEVICE_HEADERS: &str = include_str!("../../../../support/compile/standard_headers.h");
+
 const FLAGS: &[&str] = &[
     "-xc++",
     "-std=gnu++17",
@@ -33,6 +36,7 @@ const FLAGS: &[&str] = &[
     "-U__clang__",
     "-D__CUDACC__",
     "-D__NVCC__",
+    "-DCUBIND_MIRROR",
 ];
 
 /// `shims/cxx/headers.toml`.
@@ -65,12 +69,17 @@ impl<'a> Environment<'a> {
         let list = shims.folder().join("headers.toml");
         let headers: Headers = toml::from_str(&fs::read_to_string(&list).or_cannot("read", &list)?)
             .map_err(|error| Problem::new(format!("the list of stand-in headers: {error}")))?;
-        for (stand_in, names) in &headers.stand_ins {
-            for path in names.iter().map(|name| shims.folder().join(name)) {
-                disk::create_parent(&path)?;
-                fs::write(&path, format!("#include <cubind/{stand_in}>\n"))
-                    .or_cannot("write", &path)?;
-            }
+        let sections = DEVICE_HEADERS.split("\n//// ").skip(1).filter_map(|it| {
+            let (names, text) = it.split_once('\n')?;
+            Some((format!("cubind/device/{}", names.split_whitespace().next()?), text.to_owned()))
+        });
+        let stand_ins = headers.stand_ins.iter().flat_map(|(stand_in, names)| {
+            names.iter().map(move |name| (name.clone(), format!("#include <cubind/{stand_in}>\n")))
+        });
+        for (name, text) in sections.chain(stand_ins) {
+            let path = shims.folder().join(name);
+            disk::create_parent(&path)?;
+            fs::write(&path, text).or_cannot("write", &path)?;
         }
         Ok(Self { clang, request, shims, headers, own_files: RefCell::default() })
     }

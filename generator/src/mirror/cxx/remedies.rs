@@ -27,7 +27,7 @@ pub fn find(environment: &Environment<'_>, mut unit: Unit) -> Result<(Remedies, 
             Remedy::Include(name)
                 if before.unknown_names > 0 && !includes_stand_in(&unit, name) =>
             {
-                trial.declarations += &format!("#include \"{name}\"\n");
+                trial.declarations += &format!("#include <cubind/{name}>\n");
             }
             Remedy::DeclarePointees if before.unknown_names > 0 => {
                 let names = unknown_pointees(&unit);

@@ -82,6 +82,8 @@ fn add_record(api: &Api, name: &str, cxx: &str, is_in_cxx: bool, facts: &mut Vec
         };
         // NVRTC cannot initialise a union's bit-field, by which alone we could see where it is.
         let is_hidden = field.bits.is_some() && whole.kind == RecordKind::Union;
+        // NVIDIA's small floats keep theirs under another name, and most keep it private.
+        let is_hidden = is_hidden || name.starts_with("__") && field.name == "bits";
         let member = Member {
             steps,
             is_in_cxx: is_in_cxx && !is_hidden,

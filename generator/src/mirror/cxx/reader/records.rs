@@ -145,7 +145,10 @@ fn field_names(record: Cursor<'_>, members: &[Member<'_>]) -> Vec<(String, Field
     for (member, (name, _)) in
         members.iter().zip(&mut chosen).rev().filter(|(m, _)| unnamed(m).is_none())
     {
-        *name = names::identifier(&member.field.name().replace(UNWRAPPED, "value"));
+        *name = match member.field.name() {
+            it if it == "__x" && is_small_float(member.field) => "bits".to_owned(),
+            it => names::identifier(&it.replace(UNWRAPPED, "value")),
+        };
         if let Some(base) = member.field.parent().filter(|&p| p != record && taken.contains(name)) {
             *name = format!("{}_{name}", names::identifier(&base.name()));
         }
@@ -161,6 +164,10 @@ fn field_names(record: Cursor<'_>, members: &[Member<'_>]) -> Vec<(String, Field
         *choice = (name, FieldRole::Unnamed { was_field: None });
     }
     chosen
+}
+
+fn is_small_float(field: Cursor<'_>) -> bool {
+    field.parent().is_some_and(|of| of.name() == "__half" || of.name().starts_with("__nv_"))
 }
 
 /// A 128-bit integer.

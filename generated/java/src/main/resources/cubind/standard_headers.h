@@ -1,5 +1,6 @@
 // Stand-ins for the standard headers, which NVRTC lacks. A line `//// NAME...` begins the text of those headers.
 // NVRTC itself declares size_t, printf, assert, malloc, memcpy and the mathematical functions.
+// `cubind mirror` reads the integers, limits and constants here too, with clang, so that both agree on them.
 
 //// stdint.h cstdint
 #ifndef CUBIND_STDINT_H
@@ -149,8 +150,8 @@ typedef decltype(nullptr) nullptr_t;
 #define SCHAR_MAX 127
 #define SCHAR_MIN (-SCHAR_MAX - 1)
 #define UCHAR_MAX 255
-#define CHAR_MAX ((char)-1 < 0 ? SCHAR_MAX : UCHAR_MAX)
-#define CHAR_MIN ((char)-1 < 0 ? SCHAR_MIN : 0)
+#define CHAR_MAX ('\xff' < 0 ? SCHAR_MAX : UCHAR_MAX)
+#define CHAR_MIN ('\xff' < 0 ? SCHAR_MIN : 0)
 #define SHRT_MAX 32767
 #define SHRT_MIN (-SHRT_MAX - 1)
 #define USHRT_MAX 65535
@@ -221,6 +222,7 @@ typedef decltype(nullptr) nullptr_t;
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 #endif
+#ifndef CUBIND_MIRROR
 #define CUBIND_USING(name) using ::name; using ::name##f;
 namespace std {
 CUBIND_USING(acos) CUBIND_USING(acosh) CUBIND_USING(asin) CUBIND_USING(asinh) CUBIND_USING(atan) CUBIND_USING(atan2)
@@ -236,6 +238,7 @@ CUBIND_USING(tanh) CUBIND_USING(tgamma) CUBIND_USING(trunc)
 using ::isfinite; using ::isinf; using ::isnan; using ::signbit;
 }
 #undef CUBIND_USING
+#endif
 #endif
 
 //// stdlib.h cstdlib

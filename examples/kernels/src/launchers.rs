@@ -23,8 +23,8 @@ mod twins_of_falling_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Body > () == 24);
-        assert!(::core::mem::align_of:: < Body > () == 4);
+        assert!(::core::mem::size_of::<Body>() == 24);
+        assert!(::core::mem::align_of::<Body>() == 4);
         assert!(::core::mem::offset_of!(Body, position) == 0);
         assert!(::core::mem::offset_of!(Body, velocity) == 12);
     };
@@ -45,8 +45,8 @@ mod twins_of_falling_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Params > () == 8);
-        assert!(::core::mem::align_of:: < Params > () == 4);
+        assert!(::core::mem::size_of::<Params>() == 8);
+        assert!(::core::mem::align_of::<Params>() == 4);
         assert!(::core::mem::offset_of!(Params, seconds) == 0);
         assert!(::core::mem::offset_of!(Params, count) == 4);
     };
@@ -66,8 +66,8 @@ mod twins_of_falling_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < __half > () == 2);
-        assert!(::core::mem::align_of:: < __half > () == 2);
+        assert!(::core::mem::size_of::<__half>() == 2);
+        assert!(::core::mem::align_of::<__half>() == 2);
         assert!(::core::mem::offset_of!(__half, bits) == 0);
     };
 
@@ -88,8 +88,8 @@ mod twins_of_falling_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < float3 > () == 12);
-        assert!(::core::mem::align_of:: < float3 > () == 4);
+        assert!(::core::mem::size_of::<float3>() == 12);
+        assert!(::core::mem::align_of::<float3>() == 4);
         assert!(::core::mem::offset_of!(float3, x) == 0);
         assert!(::core::mem::offset_of!(float3, y) == 4);
         assert!(::core::mem::offset_of!(float3, z) == 8);

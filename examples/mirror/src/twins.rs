@@ -66,8 +66,8 @@ mod twins_of_log_cuh {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < double2 > () == 16);
-        assert!(::core::mem::align_of:: < double2 > () == 16);
+        assert!(::core::mem::size_of::<double2>() == 16);
+        assert!(::core::mem::align_of::<double2>() == 16);
         assert!(::core::mem::offset_of!(double2, x) == 0);
         assert!(::core::mem::offset_of!(double2, y) == 8);
     };
@@ -89,8 +89,8 @@ mod twins_of_log_cuh {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < float3 > () == 12);
-        assert!(::core::mem::align_of:: < float3 > () == 4);
+        assert!(::core::mem::size_of::<float3>() == 12);
+        assert!(::core::mem::align_of::<float3>() == 4);
         assert!(::core::mem::offset_of!(float3, x) == 0);
         assert!(::core::mem::offset_of!(float3, y) == 4);
         assert!(::core::mem::offset_of!(float3, z) == 8);
@@ -114,8 +114,8 @@ mod twins_of_log_cuh {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < float4 > () == 16);
-        assert!(::core::mem::align_of:: < float4 > () == 16);
+        assert!(::core::mem::size_of::<float4>() == 16);
+        assert!(::core::mem::align_of::<float4>() == 16);
         assert!(::core::mem::offset_of!(float4, x) == 0);
         assert!(::core::mem::offset_of!(float4, y) == 4);
         assert!(::core::mem::offset_of!(float4, z) == 8);
@@ -222,8 +222,8 @@ mod twins_of_log_cuh {
         }
 
         const _: () = {
-            assert!(::core::mem::size_of:: < Collision > () == 48);
-            assert!(::core::mem::align_of:: < Collision > () == 16);
+            assert!(::core::mem::size_of::<Collision>() == 48);
+            assert!(::core::mem::align_of::<Collision>() == 16);
             assert!(::core::mem::offset_of!(Collision, position) == 0);
             assert!(::core::mem::offset_of!(Collision, impulse) == 16);
         };
@@ -244,8 +244,8 @@ mod twins_of_log_cuh {
         }
 
         const _: () = {
-            assert!(::core::mem::size_of:: < CollisionRecord > () == 64);
-            assert!(::core::mem::align_of:: < CollisionRecord > () == 16);
+            assert!(::core::mem::size_of::<CollisionRecord>() == 64);
+            assert!(::core::mem::align_of::<CollisionRecord>() == 16);
             assert!(::core::mem::offset_of!(CollisionRecord, header) == 0);
             assert!(::core::mem::offset_of!(CollisionRecord, payload) == 16);
         };
@@ -267,8 +267,8 @@ mod twins_of_log_cuh {
         }
 
         const _: () = {
-            assert!(::core::mem::size_of:: < Header > () == 8);
-            assert!(::core::mem::align_of:: < Header > () == 4);
+            assert!(::core::mem::size_of::<Header>() == 8);
+            assert!(::core::mem::align_of::<Header>() == 4);
             assert!(::core::mem::offset_of!(Header, kind) == 0);
             assert!(::core::mem::offset_of!(Header, thread) == 2);
             assert!(::core::mem::offset_of!(Header, length) == 4);
@@ -318,8 +318,8 @@ mod twins_of_log_cuh {
         }
 
         const _: () = {
-            assert!(::core::mem::size_of:: < Log > () == 24);
-            assert!(::core::mem::align_of:: < Log > () == 8);
+            assert!(::core::mem::size_of::<Log>() == 24);
+            assert!(::core::mem::align_of::<Log>() == 8);
             assert!(::core::mem::offset_of!(Log, capacity) == 0);
             assert!(::core::mem::offset_of!(Log, bytes) == 8);
             assert!(::core::mem::offset_of!(Log, used) == 16);
@@ -342,8 +342,8 @@ mod twins_of_log_cuh {
         }
 
         const _: () = {
-            assert!(::core::mem::size_of:: < Summary > () == 48);
-            assert!(::core::mem::align_of:: < Summary > () == 16);
+            assert!(::core::mem::size_of::<Summary>() == 48);
+            assert!(::core::mem::align_of::<Summary>() == 16);
             assert!(::core::mem::offset_of!(Summary, converged) == 0);
             assert!(::core::mem::offset_of!(Summary, energy) == 16);
             assert!(::core::mem::offset_of!(Summary, steps) == 32);
@@ -365,8 +365,8 @@ mod twins_of_log_cuh {
         }
 
         const _: () = {
-            assert!(::core::mem::size_of:: < SummaryRecord > () == 64);
-            assert!(::core::mem::align_of:: < SummaryRecord > () == 16);
+            assert!(::core::mem::size_of::<SummaryRecord>() == 64);
+            assert!(::core::mem::align_of::<SummaryRecord>() == 16);
             assert!(::core::mem::offset_of!(SummaryRecord, header) == 0);
             assert!(::core::mem::offset_of!(SummaryRecord, payload) == 16);
         };

@@ -22,8 +22,8 @@ mod twins_of_layer_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < __half > () == 2);
-        assert!(::core::mem::align_of:: < __half > () == 2);
+        assert!(::core::mem::size_of::<__half>() == 2);
+        assert!(::core::mem::align_of::<__half>() == 2);
         assert!(::core::mem::offset_of!(__half, bits) == 0);
     };
 

@@ -12,7 +12,9 @@ const DOC_WIDTH: usize = 92;
 pub fn print(items: TokenStream) -> Result<String> {
     let file = syn::parse2(items)
         .map_err(|error| Problem::new(format!("cannot write these items as Rust: {error}")))?;
-    let dense = prettyplease::unparse(&file);
+    // prettyplease spaces out a turbofish in a macro's arguments.
+    let dense =
+        prettyplease::unparse(&file).replace("_of:: < ", "_of::<").replace(" > () ", ">() ");
     let mut text = String::with_capacity(dense.len() + dense.len() / 16);
     let mut previous = "";
     for line in dense.lines() {

@@ -70,8 +70,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Empty > () == 1);
-        assert!(::core::mem::align_of:: < Empty > () == 1);
+        assert!(::core::mem::size_of::<Empty>() == 1);
+        assert!(::core::mem::align_of::<Empty>() == 1);
     };
     unsafe impl ::bytemuck::Zeroable for Empty {}
     unsafe impl ::bytemuck::Pod for Empty {}
@@ -122,8 +122,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Params > () == 16);
-        assert!(::core::mem::align_of:: < Params > () == 8);
+        assert!(::core::mem::size_of::<Params>() == 16);
+        assert!(::core::mem::align_of::<Params>() == 8);
         assert!(::core::mem::offset_of!(Params, scale) == 0);
         assert!(::core::mem::offset_of!(Params, tag) == 4);
         assert!(::core::mem::offset_of!(Params, bias) == 8);
@@ -147,8 +147,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Span > () == 16);
-        assert!(::core::mem::align_of:: < Span > () == 8);
+        assert!(::core::mem::size_of::<Span>() == 16);
+        assert!(::core::mem::align_of::<Span>() == 8);
         assert!(::core::mem::offset_of!(Span, data) == 0);
         assert!(::core::mem::offset_of!(Span, length) == 8);
     };
@@ -171,8 +171,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Sum > () == 1);
-        assert!(::core::mem::align_of:: < Sum > () == 1);
+        assert!(::core::mem::size_of::<Sum>() == 1);
+        assert!(::core::mem::align_of::<Sum>() == 1);
     };
     unsafe impl ::bytemuck::Zeroable for Sum {}
     unsafe impl ::bytemuck::Pod for Sum {}
@@ -192,8 +192,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Vec___half_8 > () == 16);
-        assert!(::core::mem::align_of:: < Vec___half_8 > () == 2);
+        assert!(::core::mem::size_of::<Vec___half_8>() == 16);
+        assert!(::core::mem::align_of::<Vec___half_8>() == 2);
         assert!(::core::mem::offset_of!(Vec___half_8, lanes) == 0);
     };
     unsafe impl ::bytemuck::Zeroable for Vec___half_8 {}
@@ -214,8 +214,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Vec_short_3 > () == 6);
-        assert!(::core::mem::align_of:: < Vec_short_3 > () == 2);
+        assert!(::core::mem::size_of::<Vec_short_3>() == 6);
+        assert!(::core::mem::align_of::<Vec_short_3>() == 2);
         assert!(::core::mem::offset_of!(Vec_short_3, lanes) == 0);
     };
     unsafe impl ::bytemuck::Zeroable for Vec_short_3 {}
@@ -236,8 +236,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Wide > () == 64);
-        assert!(::core::mem::align_of:: < Wide > () == 64);
+        assert!(::core::mem::size_of::<Wide>() == 64);
+        assert!(::core::mem::align_of::<Wide>() == 64);
         assert!(::core::mem::offset_of!(Wide, lanes) == 0);
     };
     unsafe impl ::bytemuck::Zeroable for Wide {}
@@ -258,8 +258,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < __half > () == 2);
-        assert!(::core::mem::align_of:: < __half > () == 2);
+        assert!(::core::mem::size_of::<__half>() == 2);
+        assert!(::core::mem::align_of::<__half>() == 2);
         assert!(::core::mem::offset_of!(__half, bits) == 0);
     };
     unsafe impl ::bytemuck::Zeroable for __half {}
@@ -281,8 +281,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < __half2 > () == 4);
-        assert!(::core::mem::align_of:: < __half2 > () == 4);
+        assert!(::core::mem::size_of::<__half2>() == 4);
+        assert!(::core::mem::align_of::<__half2>() == 4);
         assert!(::core::mem::offset_of!(__half2, x) == 0);
         assert!(::core::mem::offset_of!(__half2, y) == 2);
     };
@@ -304,8 +304,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < __nv_bfloat16 > () == 2);
-        assert!(::core::mem::align_of:: < __nv_bfloat16 > () == 2);
+        assert!(::core::mem::size_of::<__nv_bfloat16>() == 2);
+        assert!(::core::mem::align_of::<__nv_bfloat16>() == 2);
         assert!(::core::mem::offset_of!(__nv_bfloat16, bits) == 0);
     };
     unsafe impl ::bytemuck::Zeroable for __nv_bfloat16 {}
@@ -328,8 +328,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < float3 > () == 12);
-        assert!(::core::mem::align_of:: < float3 > () == 4);
+        assert!(::core::mem::size_of::<float3>() == 12);
+        assert!(::core::mem::align_of::<float3>() == 4);
         assert!(::core::mem::offset_of!(float3, x) == 0);
         assert!(::core::mem::offset_of!(float3, y) == 4);
         assert!(::core::mem::offset_of!(float3, z) == 8);
@@ -355,8 +355,8 @@ mod twins_of_kinds_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < float4 > () == 16);
-        assert!(::core::mem::align_of:: < float4 > () == 16);
+        assert!(::core::mem::size_of::<float4>() == 16);
+        assert!(::core::mem::align_of::<float4>() == 16);
         assert!(::core::mem::offset_of!(float4, x) == 0);
         assert!(::core::mem::offset_of!(float4, y) == 4);
         assert!(::core::mem::offset_of!(float4, z) == 8);
@@ -382,8 +382,8 @@ mod twins_of_kinds_cu {
         }
 
         const _: () = {
-            assert!(::core::mem::size_of:: < Body > () == 16);
-            assert!(::core::mem::align_of:: < Body > () == 4);
+            assert!(::core::mem::size_of::<Body>() == 16);
+            assert!(::core::mem::align_of::<Body>() == 4);
             assert!(::core::mem::offset_of!(Body, position) == 0);
             assert!(::core::mem::offset_of!(Body, mass) == 12);
         };

@@ -25,8 +25,8 @@ mod twins_of_launches_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Empty > () == 1);
-        assert!(::core::mem::align_of:: < Empty > () == 1);
+        assert!(::core::mem::size_of::<Empty>() == 1);
+        assert!(::core::mem::align_of::<Empty>() == 1);
     };
 
     /// The twin of `Mixed`.
@@ -45,8 +45,8 @@ mod twins_of_launches_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Mixed > () == 16);
-        assert!(::core::mem::align_of:: < Mixed > () == 8);
+        assert!(::core::mem::size_of::<Mixed>() == 16);
+        assert!(::core::mem::align_of::<Mixed>() == 8);
         assert!(::core::mem::offset_of!(Mixed, tag) == 0);
         assert!(::core::mem::offset_of!(Mixed, bias) == 8);
     };
@@ -66,8 +66,8 @@ mod twins_of_launches_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < Wide > () == 64);
-        assert!(::core::mem::align_of:: < Wide > () == 64);
+        assert!(::core::mem::size_of::<Wide>() == 64);
+        assert!(::core::mem::align_of::<Wide>() == 64);
         assert!(::core::mem::offset_of!(Wide, lanes) == 0);
     };
 
@@ -86,8 +86,8 @@ mod twins_of_launches_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < __half > () == 2);
-        assert!(::core::mem::align_of:: < __half > () == 2);
+        assert!(::core::mem::size_of::<__half>() == 2);
+        assert!(::core::mem::align_of::<__half>() == 2);
         assert!(::core::mem::offset_of!(__half, bits) == 0);
     };
 
@@ -108,8 +108,8 @@ mod twins_of_launches_cu {
     }
 
     const _: () = {
-        assert!(::core::mem::size_of:: < float3 > () == 12);
-        assert!(::core::mem::align_of:: < float3 > () == 4);
+        assert!(::core::mem::size_of::<float3>() == 12);
+        assert!(::core::mem::align_of::<float3>() == 4);
         assert!(::core::mem::offset_of!(float3, x) == 0);
         assert!(::core::mem::offset_of!(float3, y) == 4);
         assert!(::core::mem::offset_of!(float3, z) == 8);

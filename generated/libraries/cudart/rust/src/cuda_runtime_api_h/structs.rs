@@ -2467,7 +2467,7 @@ impl Default for cudaPointerAttributes {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < cudaPointerAttributes > () == 56);
+const _: () = assert!(::core::mem::size_of::<cudaPointerAttributes>() == 56);
 
 /// A union of 8 bytes, aligned to 8, inside `cudaPointerAttributes`. Since CUDA 13.4.
 #[repr(C)]
@@ -2510,7 +2510,7 @@ impl ::core::fmt::Debug for cudaPointerAttributes_u {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < cudaPointerAttributes_u > () == 4);
+const _: () = assert!(::core::mem::size_of::<cudaPointerAttributes_u>() == 4);
 
 /// A struct of 24 bytes, aligned to 8. Since CUDA 11.7 or earlier.
 #[repr(C)]
@@ -3003,7 +3003,7 @@ impl Default for long1 {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < long1 > () == 4);
+const _: () = assert!(::core::mem::size_of::<long1>() == 4);
 
 /// A struct of 16 bytes, aligned to 16. Since CUDA 11.7 or earlier.
 #[cfg_attr(not(windows), repr(C, align(16)))]
@@ -3022,7 +3022,7 @@ impl Default for long2 {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < long2 > () == 8);
+const _: () = assert!(::core::mem::size_of::<long2>() == 8);
 
 /// A struct of 24 bytes, aligned to 8. Since CUDA 11.7 or earlier.
 #[repr(C)]
@@ -3041,7 +3041,7 @@ impl Default for long3 {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < long3 > () == 12);
+const _: () = assert!(::core::mem::size_of::<long3>() == 12);
 
 /// A struct of 32 bytes, aligned to 16. Since CUDA 11.7 or earlier.
 #[deprecated = "since CUDA 13.0"]
@@ -3062,7 +3062,7 @@ impl Default for long4 {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < long4 > () == 16);
+const _: () = assert!(::core::mem::size_of::<long4>() == 16);
 
 /// A struct of 32 bytes, aligned to 16. Since CUDA 13.0.
 #[repr(C, align(16))]
@@ -3082,7 +3082,7 @@ impl Default for long4_16a {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < long4_16a > () == 16);
+const _: () = assert!(::core::mem::size_of::<long4_16a>() == 16);
 
 /// A struct of 32 bytes, aligned to 32. Since CUDA 13.0.
 #[repr(C, align(32))]
@@ -3102,7 +3102,7 @@ impl Default for long4_32a {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < long4_32a > () == 32);
+const _: () = assert!(::core::mem::size_of::<long4_32a>() == 32);
 
 /// A struct of 8 bytes, aligned to 8. Since CUDA 11.7 or earlier.
 #[repr(C)]
@@ -3402,7 +3402,7 @@ impl Default for ulong1 {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < ulong1 > () == 4);
+const _: () = assert!(::core::mem::size_of::<ulong1>() == 4);
 
 /// A struct of 16 bytes, aligned to 16. Since CUDA 11.7 or earlier.
 #[cfg_attr(not(windows), repr(C, align(16)))]
@@ -3421,7 +3421,7 @@ impl Default for ulong2 {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < ulong2 > () == 8);
+const _: () = assert!(::core::mem::size_of::<ulong2>() == 8);
 
 /// A struct of 24 bytes, aligned to 8. Since CUDA 11.7 or earlier.
 #[repr(C)]
@@ -3440,7 +3440,7 @@ impl Default for ulong3 {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < ulong3 > () == 12);
+const _: () = assert!(::core::mem::size_of::<ulong3>() == 12);
 
 /// A struct of 32 bytes, aligned to 16. Since CUDA 11.7 or earlier.
 #[deprecated = "since CUDA 13.0"]
@@ -3461,7 +3461,7 @@ impl Default for ulong4 {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < ulong4 > () == 16);
+const _: () = assert!(::core::mem::size_of::<ulong4>() == 16);
 
 /// A struct of 32 bytes, aligned to 16. Since CUDA 13.0.
 #[repr(C, align(16))]
@@ -3481,7 +3481,7 @@ impl Default for ulong4_16a {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < ulong4_16a > () == 16);
+const _: () = assert!(::core::mem::size_of::<ulong4_16a>() == 16);
 
 /// A struct of 32 bytes, aligned to 32. Since CUDA 13.0.
 #[repr(C, align(32))]
@@ -3501,7 +3501,7 @@ impl Default for ulong4_32a {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < ulong4_32a > () == 32);
+const _: () = assert!(::core::mem::size_of::<ulong4_32a>() == 32);
 
 /// A struct of 8 bytes, aligned to 8. Since CUDA 11.7 or earlier.
 #[repr(C)]

@@ -958,7 +958,7 @@ impl Default for nvmlFieldValue_st {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < nvmlFieldValue_st > () == 40);
+const _: () = assert!(::core::mem::size_of::<nvmlFieldValue_st>() == 40);
 
 /// A struct of 112 bytes, aligned to 8. Since CUDA 13.3.
 #[repr(C)]
@@ -1901,7 +1901,7 @@ impl Default for nvmlPRMCounterValue_v1_t {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < nvmlPRMCounterValue_v1_t > () == 16);
+const _: () = assert!(::core::mem::size_of::<nvmlPRMCounterValue_v1_t>() == 16);
 
 /// A struct of 24 bytes, aligned to 8. Since CUDA 13.1.
 #[repr(C)]
@@ -1920,7 +1920,7 @@ impl Default for nvmlPRMCounter_v1_t {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < nvmlPRMCounter_v1_t > () == 24);
+const _: () = assert!(::core::mem::size_of::<nvmlPRMCounter_v1_t>() == 24);
 
 /// A struct of 504 bytes, aligned to 4. Since CUDA 13.0.
 #[repr(C)]
@@ -2591,7 +2591,7 @@ impl Default for nvmlSample_st {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < nvmlSample_st > () == 16);
+const _: () = assert!(::core::mem::size_of::<nvmlSample_st>() == 16);
 
 /// A struct of 24 bytes, aligned to 8. Since CUDA 13.4.
 #[repr(C)]
@@ -2989,7 +2989,7 @@ impl ::core::fmt::Debug for nvmlValue_st {
 }
 
 #[cfg(windows)]
-const _: () = assert!(::core::mem::size_of:: < nvmlValue_st > () == 8);
+const _: () = assert!(::core::mem::size_of::<nvmlValue_st>() == 8);
 
 /// A struct of 32 bytes, aligned to 8. Since CUDA 12.9.
 #[repr(C)]
@@ -3047,7 +3047,7 @@ impl Default for nvmlVgpuInstanceUtilizationInfo_v1_t {
 
 #[cfg(windows)]
 const _: () = assert!(
-    ::core::mem::size_of:: < nvmlVgpuInstanceUtilizationInfo_v1_t > () == 64
+    ::core::mem::size_of::<nvmlVgpuInstanceUtilizationInfo_v1_t>() == 64
 );
 
 /// A struct of 48 bytes, aligned to 8. Since CUDA 11.7 or earlier.
@@ -3071,7 +3071,7 @@ impl Default for nvmlVgpuInstanceUtilizationSample_st {
 
 #[cfg(windows)]
 const _: () = assert!(
-    ::core::mem::size_of:: < nvmlVgpuInstanceUtilizationSample_st > () == 48
+    ::core::mem::size_of::<nvmlVgpuInstanceUtilizationSample_st>() == 48
 );
 
 /// A struct of 32 bytes, aligned to 8. Since CUDA 12.4.

@@ -94,6 +94,24 @@ fn a_layout_that_is_computed_from_an_error_is_never_written() {
 }
 
 #[test]
+fn a_base_that_a_trait_chooses_is_judged_like_any_other() {
+    let twins = mirror(
+        "#include <type_traits>
+         struct Shape { virtual float area() const; };
+         struct Sound { int a; };
+         template <bool B> struct Either : std::conditional<B, Sound, Shape>::type { char c; };
+         using Plain = Either<true>;
+         using Virtual = Either<false>;
+         struct Outer { template <class... Parts> struct All : Parts... { char c; }; };
+         using Nested = Outer::All<Sound>;",
+    );
+    assert_eq!(layout(&twins, "Plain"), "8/4 a@0 c@4");
+    let reasons =
+        ["Shape>::type`: it has a virtual function", "cannot tell where its base `Parts`"];
+    assert_mentions(lines(&twins.skipped), &reasons);
+}
+
+#[test]
 fn what_a_flag_would_mend_stops_the_run_and_names_the_flag() {
     for (header, words) in [
         (

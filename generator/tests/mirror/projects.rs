@@ -30,6 +30,45 @@ fn host_code_costs_only_the_types_that_need_it() {
 }
 
 #[test]
+fn a_header_sees_the_host_compiler_that_nvcc_would_have() {
+    let folder = Folder::with(
+        "#if __GNUC__ < 7 || !defined(__GLIBC__)
+         #error unsupported platform
+         #endif
+         #define TRACE_HEADER <libunwind.h>
+         #include TRACE_HEADER
+         struct Entry { int id; };",
+    );
+    folder.run("mirror a.cuh", 0, &["Entry: size 4", "'libunwind.h' file not found"]);
+}
+
+#[test]
+fn the_small_floats_are_nvidias_own_and_bring_no_other_library() {
+    let folder = Folder::with(
+        "#include <cuda_fp8.h>
+         typedef long long int64_t;
+         struct Cast { __nv_fp8_interpretation_t to; __nv_fp8x2_e4m3 pair; int64_t count; };",
+    );
+    folder.run("mirror a.cuh", 0, &["Cast: size 16", "unsigned short bits", "skipped 0"]);
+}
+
+#[test]
+fn a_toolkits_libraries_take_the_place_of_their_stand_ins() {
+    let folder =
+        Folder::with("#include <cublas_v2.h>\nstruct Gemm { cublasOperation_t a; }; struct B {};");
+    folder.run("mirror a.cuh", 0, &["skipped `Gemm`"]);
+    folder.put("toolkit/builtin_types.h", "struct uint3; struct dim3;");
+    folder.put("toolkit/cuda.h", "#define CUDA_VERSION 13000");
+    folder.put("toolkit/cublas_v2.h", "enum cublasOperation_t { CUBLAS_OP_N };");
+    for name in
+        ["cuda_runtime_api", "driver_types", "library_types", "vector_functions", "vector_types"]
+    {
+        folder.put(&format!("toolkit/{name}.h"), "");
+    }
+    folder.run("mirror a.cuh -I toolkit", 0, &["Gemm: size 4", "skipped 0"]);
+}
+
+#[test]
 fn what_a_missing_header_could_change_is_not_written() {
     let folder = Folder::with(
         "#include <app/config.h>

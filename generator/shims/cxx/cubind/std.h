@@ -20,17 +20,19 @@ public:
     constexpr const T *end() const { return first + count; }
 };
 
-template <class T> constexpr const T &min(const T &a, const T &b) { return b < a ? b : a; }
-template <class T> constexpr const T &max(const T &a, const T &b) { return a < b ? b : a; }
-template <class T> constexpr T max(initializer_list<T> values) {
-    T largest = *values.begin();
-    for (const T &value : values) largest = max(largest, value);
-    return largest;
-}
+#define CUBIND_EXTREME(name, b_wins)                                                             \
+    template <class T> constexpr const T &name(const T &a, const T &b) { return b_wins ? b : a; } \
+    template <class T> constexpr T name(initializer_list<T> values) {                             \
+        T best = *values.begin();                                                                 \
+        for (const T &value : values) best = name(best, value);                                   \
+        return best;                                                                              \
+    }
+CUBIND_EXTREME(min, b < a) CUBIND_EXTREME(max, a < b)
 
 template <class T, T...> struct integer_sequence {};
 template <size_t... I> using index_sequence = integer_sequence<size_t, I...>;
-template <size_t N> using make_index_sequence = __make_integer_seq<integer_sequence, size_t, N>;
+template <class T, T N> using make_integer_sequence = __make_integer_seq<integer_sequence, T, N>;
+template <size_t N> using make_index_sequence = make_integer_sequence<size_t, N>;
 
 template <class T, size_t N> struct array {
     static_assert(N > 0, "libraries disagree on the layout of an empty std::array");

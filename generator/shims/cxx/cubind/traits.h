@@ -41,7 +41,7 @@ CUBIND_TEST(is_fundamental) CUBIND_TEST(is_integral) CUBIND_TEST(is_pod) CUBIND_
 CUBIND_TEST(is_reference) CUBIND_TEST(is_scalar) CUBIND_TEST(is_signed)
 CUBIND_TEST(is_standard_layout) CUBIND_TEST(is_trivial) CUBIND_TEST(is_trivially_copyable)
 CUBIND_TEST(is_trivially_destructible) CUBIND_TEST(is_union) CUBIND_TEST(is_unsigned)
-CUBIND_TEST(is_void)
+CUBIND_TEST(is_void) CUBIND_TEST(is_function) CUBIND_TEST(is_object) CUBIND_TEST(is_volatile)
 #define CUBIND_OPERATION(name, ...)                                       \
     template <class T> struct name : bool_constant<__VA_ARGS__> {};       \
     template <class T> inline constexpr bool name##_v = name<T>::value;

@@ -28,6 +28,7 @@ const FLAGS: &[&str] = &[
     "-fdeclspec",
     "-fno-delayed-template-parsing",
     "-fno-ms-compatibility",
+    "-frelaxed-template-template-args",
     // The questions that follow the header ask about private members too.
     "-fno-access-control",
     // Some of clang's warnings are errors by default, on code that nvcc accepts.
@@ -45,6 +46,7 @@ const FLAGS: &[&str] = &[
 struct Headers {
     absent: Vec<String>,
     library_prefixes: Vec<String>,
+    real_first: Vec<String>,
     stand_ins: BTreeMap<String, Vec<String>>,
 }
 
@@ -76,7 +78,11 @@ impl<'a> Environment<'a> {
         let stand_ins = headers.stand_ins.iter().flat_map(|(stand_in, names)| {
             names.iter().map(move |name| (name.clone(), format!("#include <cubind/{stand_in}>\n")))
         });
-        for (name, text) in sections.chain(stand_ins) {
+        let is_real = |name: &str| {
+            headers.real_first.iter().any(|start| name.starts_with(start))
+                && request.cuda.include_dirs.iter().any(|folder| folder.join(name).is_file())
+        };
+        for (name, text) in sections.chain(stand_ins.filter(|(name, _)| !is_real(name))) {
             let path = shims.folder().join(name);
             disk::create_parent(&path)?;
             fs::write(&path, text).or_cannot("write", &path)?;
@@ -117,6 +123,8 @@ impl<'a> Environment<'a> {
         };
         let mut arguments = target.arguments(&self.shims);
         arguments.extend(FLAGS.iter().map(|&flag| flag.to_owned()));
+        // clang calls itself GCC 4.2, which headers refuse, and so does nvcc.
+        arguments.extend((target == Target::LinuxX64).then(|| "-fgnuc-version=11.4.0".to_owned()));
         arguments.extend([
             format!("-D__CUDACC_VER_MAJOR__={}", cuda.version.major),
             format!("-D__CUDACC_VER_MINOR__={}", cuda.version.minor),
@@ -213,14 +221,14 @@ impl<'a> Environment<'a> {
             || complaint.missing_include().is_some_and(|it| self.is_harmless(it))
     }
 
-    /// One in angle brackets, of which nothing says that it leaves the user's macros alone.
+    /// One that is not in quotes, of which nothing says that it leaves the user's macros alone.
     pub fn is_unknown_library(&self, complaint: &Complaint) -> bool {
-        let is_in_brackets = |at: &Place| {
+        let is_unquoted = |at: &Place| {
             self.is_own(&at.location.file)
-                && fs::read(&at.location.file).is_ok_and(|it| it.get(at.offset) == Some(&b'<'))
+                && fs::read(&at.location.file).is_ok_and(|it| it.get(at.offset) != Some(&b'"'))
         };
         complaint.missing_include().is_some_and(|it| !self.is_harmless(it))
-            && complaint.place.as_ref().is_some_and(is_in_brackets)
+            && complaint.place.as_ref().is_some_and(is_unquoted)
     }
 
     fn is_harmless(&self, header: &str) -> bool {

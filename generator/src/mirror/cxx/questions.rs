@@ -13,10 +13,16 @@ use crate::clang::{ClangType, Cursor};
 
 const PREFIX: &str = "cubind_answer_";
 
+/// Starts the names that a question declares for itself. The question's number is added to it.
+pub const HELPER: &str = "cubind_helper_";
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Question {
-    /// Names a type, and makes clang instantiate it.
-    Type(String),
+    /// Names a type after any declarations that this takes, and makes clang instantiate it.
+    Type {
+        helpers: String,
+        ty: String,
+    },
     Value(String),
 }
 
@@ -45,9 +51,10 @@ impl Questions {
         let mut lines = vec![String::new(); self.count()];
         for (question, &number) in &self.0 {
             lines[number] = match question {
-                Question::Type(ty) => format!(
-                    "using {PREFIX}{number} = {ty}; static_assert(sizeof({PREFIX}{number}) + 1);\n"
-                ),
+                Question::Type { helpers, ty } => format!(
+                    "{helpers} using {PREFIX}{number} = {ty}; static_assert(sizeof({PREFIX}{number}) + 1);\n"
+                )
+                .replace(HELPER, &format!("{HELPER}{number}")),
                 Question::Value(value) => {
                     format!("static const auto {PREFIX}{number} = ({value});\n")
                 }
@@ -83,8 +90,12 @@ impl<'a, 'unit> Answers<'a, 'unit> {
 
     /// The type that is spelled so, if it is complete.
     pub fn ty(&mut self, spelling: &str) -> Option<ClangType<'unit>> {
-        let alias = self.ask(Question::Type(nameable(spelling)?))?;
-        Some(alias.aliased_type().canonical())
+        self.ty_with("", spelling)
+    }
+
+    pub fn ty_with(&mut self, helpers: &str, spelling: &str) -> Option<ClangType<'unit>> {
+        let question = Question::Type { helpers: nameable(helpers)?, ty: nameable(spelling)? };
+        Some(self.ask(question)?.aliased_type().canonical())
     }
 
     /// A variable that has the expression's type and value.

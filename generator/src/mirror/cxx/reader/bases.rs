@@ -39,14 +39,24 @@ impl<'unit> Reader<'_, 'unit> {
                 CXCursor_FieldDecl | CXCursor_CXXBaseSpecifier => self.faults.of(part),
                 _ => self.faults.own(part),
             });
-            let unknown = || refusal(format!("clang cannot lay out `{spelling}`"), record);
+            let mut fields = declarations.iter().filter(|it| it.kind() == CXCursor_FieldDecl);
+            let unknown = || match fields.find(|field| field.is_invalid()) {
+                Some(it) => refusal(format!("the type of `{}` does not compile", it.name()), *it),
+                None => refusal(format!("clang cannot lay out `{spelling}`"), record),
+            };
             return Err(broken.map_or_else(unknown, |fault| Fault { is_fatal: false, ..fault }));
         }
 
         let mut members = Vec::new();
-        let bases = declarations.iter().filter(|member| member.kind() == CXCursor_CXXBaseSpecifier);
         // Every base is asked about before any failure ends the reading.
-        let bases: Vec<_> = bases.map(|&base| self.base_members(record, base)).collect();
+        let mut bases = Vec::new();
+        for &specifier in declarations.iter().filter(|it| it.kind() == CXCursor_CXXBaseSpecifier) {
+            match self.base_types(record, specifier) {
+                Some(found) => bases
+                    .extend(found.into_iter().map(|it| self.base_members(record, specifier, it))),
+                None => bases.push(Err(unplaced(specifier))),
+            }
+        }
         for inherited in bases {
             members.extend(inherited?);
         }
@@ -67,15 +77,12 @@ impl<'unit> Reader<'_, 'unit> {
         &mut self,
         record: Cursor<'unit>,
         specifier: Cursor<'unit>,
+        base: Cursor<'unit>,
     ) -> Result<Vec<Member<'unit>>, Fault> {
         let written = specifier.ty().spelling();
         if specifier.is_virtual_base() {
             return Err(refusal(format!("it has a virtual base, `{written}`"), specifier));
         }
-        let unplaced =
-            || refusal(format!("cannot tell where its base `{written}` lies"), specifier);
-        let base = self.base_type(record, specifier).and_then(ClangType::declaration);
-        let base = base.filter(|&base| base != record).ok_or_else(unplaced)?;
         let offset = self.base_offset(record, base);
 
         self.require(self.bounds.bases + 1, limits::BASES, "levels of bases", None)?;
@@ -92,37 +99,11 @@ impl<'unit> Reader<'_, 'unit> {
             let reason = format!("a constructor of its base `{written}` does not compile");
             return Err(refusal(reason, specifier));
         }
-        let offset = if members.is_empty() { 0 } else { offset.ok_or_else(unplaced)? };
+        let offset =
+            if members.is_empty() { 0 } else { offset.ok_or_else(|| unplaced(specifier))? };
         compilers::check_base(record, base, offset)?;
         members.iter_mut().for_each(|member| member.bit_offset += offset * 8);
         Ok(members)
-    }
-
-    /// libclang shows an instantiation's bases only as its template writes them.
-    fn base_type(
-        &mut self,
-        record: Cursor<'unit>,
-        specifier: Cursor<'unit>,
-    ) -> Option<ClangType<'unit>> {
-        let ty = specifier.ty().canonical();
-        if ty.size().is_some() {
-            return Some(ty);
-        }
-        let template = record.template()?;
-        if self.unit.tokens_of(template).windows(2).any(|pair| {
-            Some(pair[0].offset + pair[0].text.len()) == specifier.span().map(|span| *span.end())
-                && pair[1].text == "..."
-        }) {
-            return None;
-        }
-        let position = super::templates::parameters(template)
-            .position(|parameter| parameter.ty().canonical().spelling() == ty.spelling());
-        if let Some(position) = position.filter(|_| template.kind() == CXCursor_ClassTemplate) {
-            return *record.ty().template_arguments().get(position)?;
-        }
-        // Every class has its own name as a member, which a derived class inherits.
-        let name = ty.declaration()?.name();
-        self.answers.ty(&format!("struct {}::{name}", record.ty().canonical().spelling()))
     }
 
     fn base_offset(&mut self, record: Cursor<'unit>, base: Cursor<'unit>) -> Option<u64> {
@@ -139,6 +120,10 @@ impl<'unit> Reader<'_, 'unit> {
             _ => None,
         }
     }
+}
+
+fn unplaced(specifier: Cursor<'_>) -> Fault {
+    refusal(format!("cannot tell where its base `{}` lies", specifier.ty().spelling()), specifier)
 }
 
 fn has_tail_padding(record: Cursor<'_>, members: &[Member<'_>]) -> bool {

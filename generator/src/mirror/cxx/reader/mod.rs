@@ -4,6 +4,7 @@ mod bases;
 mod bounds;
 mod compilers;
 mod constants;
+mod dependent_bases;
 mod kernels;
 mod launchers;
 mod names;

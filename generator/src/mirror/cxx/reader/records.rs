@@ -79,8 +79,7 @@ impl<'unit> Reader<'_, 'unit> {
         record: Cursor<'unit>,
         members: &[Member<'unit>],
     ) -> Result<Vec<Field>, Fault> {
-        let mut fields = Vec::new();
-        for (member, (field_name, role)) in members.iter().zip(field_names(record, members)) {
+        let read = |(member, (field_name, role)): (&Member<'unit>, (String, FieldRole))| {
             let Member { field, bit_offset } = *member;
             let tag = field.ty().innermost_element().declaration();
             if let Some(unnamed) = tag.filter(|tag| tag.is_record() && tag.is_anonymous()) {
@@ -95,9 +94,11 @@ impl<'unit> Reader<'_, 'unit> {
             }
             let (lifespan, pointer) = Default::default();
             let offset = bit_offset / 8;
-            fields.push(Field { name: field_name, ty, offset, role, bits, lifespan, pointer });
-        }
-        Ok(fields)
+            Ok(Field { name: field_name, ty, offset, role, bits, lifespan, pointer })
+        };
+        // Every field is asked about before any failure ends the reading.
+        let fields = Vec::from_iter(members.iter().zip(field_names(record, members)).map(read));
+        fields.into_iter().collect()
     }
 
     /// Sorts the fields, and proves that they lie inside the record and, in a struct, apart.

@@ -64,6 +64,11 @@ impl<'unit> Cursor<'unit> {
         Some(if written.is_definition() { written } else { written.template().unwrap_or(written) })
     }
 
+    /// Itself, and then its template if it has one.
+    pub(super) fn and_template(self) -> impl Iterator<Item = Self> {
+        std::iter::once(self).chain(self.template())
+    }
+
     pub(super) fn location(self) -> Option<Location> {
         self.place().map(|place| place.location)
     }
@@ -103,6 +108,11 @@ impl<'unit> Cursor<'unit> {
     /// Whether it is a record, or a template for records.
     pub(super) fn has_members(self) -> bool {
         self.is_record() || self.is_class_template()
+    }
+
+    /// A record, a template for records, or an enum.
+    pub(super) fn is_tag(self) -> bool {
+        self.has_members() || self.is_enum()
     }
 
     pub(super) fn is_alias(self) -> bool {

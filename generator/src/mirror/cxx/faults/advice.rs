@@ -32,6 +32,13 @@ pub fn without(missing: &Complaint) -> Problem {
     Problem { message: format!("{}; what needs it is skipped", problem.message), ..problem }
 }
 
+pub fn for_directive(complaint: &Complaint) -> Problem {
+    let problem = problem(complaint, None);
+    let is_syntax = ["#include", "unterminated"].iter().any(|it| complaint.message.contains(it));
+    let help = "if a macro decides this, define it with -D NAME=VALUE";
+    if is_syntax || problem.help.is_some() { problem } else { problem.help(help) }
+}
+
 pub fn problem(complaint: &Complaint, suspect: Option<&Suspect>) -> Problem {
     let message = &complaint.message;
     let problem = Problem::new(library_class(complaint).unwrap_or_else(|| message.clone()))

@@ -3,17 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use clang_sys::*;
 
-use super::super::environment::{Environment, includes_stand_in};
+use super::super::environment::Environment;
 use super::super::outline::Outline;
 use super::super::text::{Complaint, Phase, Token, looks_like_a_macro};
 use super::statement::{self, Statement, Suspect};
 use super::{Fault, Faults, Key, advice};
-use crate::clang::{Cursor, Place, Unit};
-use crate::error::Problem;
+use crate::clang::{Cursor, Place};
 
 /// A declaration outside any function.
 struct Entry<'unit> {
@@ -23,18 +21,22 @@ struct Entry<'unit> {
     holder: Option<Cursor<'unit>>,
 }
 
-pub struct Judge<'a, 'unit> {
-    unit: &'unit Unit,
-    outline: &'a Outline<'unit>,
-    environment: &'a Environment<'a>,
-    /// Then an unknown name, even a macro's, may be that header's.
-    lacks_a_header: bool,
-    /// The same for a name that is no macro's.
-    lacks_a_library: bool,
-    entries: HashMap<PathBuf, Vec<Entry<'unit>>>,
+#[derive(Default)]
+pub struct Index<'unit> {
+    by_file: HashMap<PathBuf, Vec<Entry<'unit>>>,
+    pub by_name: HashMap<String, Vec<Cursor<'unit>>>,
     /// Every name that has a sound declaration, in any scope.
     declared: HashSet<String>,
-    code: HashMap<PathBuf, Rc<[Token]>>,
+}
+
+pub struct Judge<'a, 'unit> {
+    pub outline: &'a Outline<'unit>,
+    pub environment: &'a Environment<'a>,
+    pub index: &'a Index<'unit>,
+    /// Then an unknown name, even a macro's, may be that header's.
+    pub lacks_a_header: bool,
+    /// The same for a name that is no macro's.
+    pub lacks_a_library: bool,
 }
 
 /// One complaint, in its surroundings.
@@ -62,43 +64,20 @@ impl Case<'_> {
     }
 }
 
-impl<'a, 'unit> Judge<'a, 'unit> {
-    pub fn new(
-        unit: &'unit Unit,
-        outline: &'a Outline<'unit>,
-        environment: &'a Environment<'a>,
-        lacks_a_header: bool,
-    ) -> Self {
-        let lacks_a_library = lacks_a_header || includes_stand_in(unit, "partial.h");
-        let (entries, declared, code) = Default::default();
-        let mut judge = Self {
-            unit,
-            outline,
-            environment,
-            lacks_a_header,
-            lacks_a_library,
-            entries,
-            declared,
-            code,
-        };
-        judge.index(unit.root(), None);
-        judge
-    }
-
-    fn index(&mut self, scope: Cursor<'unit>, holder: Option<Cursor<'unit>>) {
+impl<'unit> Index<'unit> {
+    pub fn add(&mut self, scope: Cursor<'unit>, holder: Option<Cursor<'unit>>) {
         for cursor in scope.children().into_iter().filter(|child| child.is_declaration()) {
-            let is_type = cursor.has_members() || cursor.is_enum();
-            let name = cursor.name();
+            let (is_type, name) = (cursor.is_tag(), cursor.name());
             // An undefined macro may parse as a type that is only declared, or as a function.
             let is_sound = match is_type {
                 true => cursor.is_definition(),
                 false => !(cursor.is_function() && cursor.is_invalid()),
             };
             if is_sound && !advice::looks_like_an_attribute(&name) {
-                self.declared.insert(name);
+                self.declared.insert(name.clone());
             }
             if cursor.is_group() || is_type {
-                self.index(cursor, is_type.then_some(cursor));
+                self.add(cursor, is_type.then_some(cursor));
             } else {
                 let parameters = cursor.children().into_iter().filter(|c| c.is_declaration());
                 self.declared.extend(parameters.filter(|p| !p.is_invalid()).map(Cursor::name));
@@ -106,34 +85,26 @@ impl<'a, 'unit> Judge<'a, 'unit> {
             let is_entry = !cursor.is_group() && (!is_type || cursor.is_definition());
             if let (true, Some(location), Some(span)) = (is_entry, cursor.location(), cursor.span())
             {
-                self.entries.entry(location.file).or_default().push(Entry { cursor, span, holder });
+                self.by_name.entry(name).or_default().push(cursor);
+                self.by_file.entry(location.file).or_default().push(Entry { cursor, span, holder });
             }
         }
     }
+}
 
-    pub fn into_declarations_by_name(self) -> HashMap<String, Vec<Cursor<'unit>>> {
-        let mut by_name = HashMap::<_, Vec<_>>::new();
-        let mut files: Vec<_> = self.entries.into_iter().collect();
-        files.sort_by(|a, b| a.0.cmp(&b.0));
-        for entry in files.into_iter().flat_map(|(_, entries)| entries) {
-            by_name.entry(entry.cursor.name()).or_default().push(entry.cursor);
-        }
-        by_name
-    }
-
-    pub fn blame(&mut self, complaint: &Complaint, faults: &mut Faults<'unit>) {
+impl<'unit> Judge<'_, 'unit> {
+    /// `code` is that of the complaint's file.
+    pub fn blame(&self, complaint: &Complaint, code: &[Token], faults: &mut Faults<'unit>) {
         let Some(Place { location, offset }) = &complaint.place else {
             return faults.fatal.push(advice::problem(complaint, None));
         };
         let (file, is_own) = (&location.file, self.environment.is_own(&location.file));
-        let code = self.code.entry(file.clone()).or_insert_with(|| self.unit.code_of(file).into());
-        let code = Rc::clone(code);
         let is_code = code.binary_search_by_key(offset, |token| token.offset).is_ok();
         if complaint.phase == Phase::Preprocessor && !is_code {
-            return faults.fatal.extend(is_own.then(|| self.directive_problem(complaint)));
+            return faults.fatal.extend(is_own.then(|| advice::for_directive(complaint)));
         }
 
-        let statement = Statement::around(&code, *offset);
+        let statement = Statement::around(code, *offset);
         let suspect = is_own.then(|| self.suspect(complaint, &statement, *offset)).flatten();
         let is_broken = complaint.phase != Phase::Meaning || complaint.unknown_name().is_some();
         let fault = Fault {
@@ -144,7 +115,7 @@ impl<'a, 'unit> Judge<'a, 'unit> {
                 None => is_own && is_broken && !self.lacks_a_library && !statement.has(&["std"]),
             },
         };
-        let case = Case { complaint, offset: *offset, code: &code, statement, suspect };
+        let case = Case { complaint, offset: *offset, code, statement, suspect };
 
         let owners = self.owners(file, &case);
         let mut blamed: Vec<_> = owners.iter().flat_map(|owner| self.costs(owner, &case)).collect();
@@ -167,49 +138,39 @@ impl<'a, 'unit> Judge<'a, 'unit> {
         }
         blamed.iter().for_each(|&declaration| faults.add(declaration, &fault));
 
-        let is_outermost = owners.iter().all(|owner| owner.holder.is_none());
-        let has_type = |cursor: &Cursor<'_>| cursor.has_members() || cursor.is_enum();
-        let is_accounted_for =
-            blamed.iter().chain(owners.iter().map(|it| &it.cursor)).any(has_type);
-        let lost_a_type = is_outermost
-            && !is_accounted_for
-            && (case.statement.defines_a_type() || case.statement.opener().is_some());
-        // A lone macro call parses as a function, and it may declare types or set packing.
-        let is_lone_macro = case.suspect.as_ref().is_some_and(|suspect| {
-            advice::looks_like_an_attribute(&suspect.name)
-                || owners.iter().all(|owner| owner.cursor.name() == suspect.name)
-        });
-        if is_own
-            && case.statement.has(&["__global__"])
-            && !owners.iter().any(|it| self.outline.kernels.contains(&it.cursor))
-        {
-            let problem = Problem {
-                message: format!("skipped a kernel: {}", fault.problem.message),
-                ..fault.problem
-            };
-            return faults.lost_kernels.extend(Some(problem).filter(|it| {
-                faults.lost_kernels.last().is_none_or(|last| last.location != it.location)
-            }));
-        }
-        let skipped_text = owners.is_empty()
-            && !is_accounted_for
-            && complaint.phase != Phase::Meaning
-            && !case.statement.starts_with(&["static_assert"]);
-        if is_own && (lost_a_type || skipped_text || is_outermost && is_lone_macro) {
-            let list = if fault.is_fatal { &mut faults.fatal } else { &mut faults.gaps };
-            if list.last().is_none_or(|last| last.location != fault.problem.location) {
-                list.push(fault.problem);
-            }
+        if is_own {
+            self.report_lost_text(&case, &owners, &blamed, fault, faults);
         }
     }
 
-    fn directive_problem(&self, complaint: &Complaint) -> Problem {
-        let problem = advice::problem(complaint, None);
-        match problem.help {
-            None if !["#include", "unterminated"].iter().any(|w| complaint.message.contains(w)) => {
-                problem.help("if a macro decides this, define it with -D NAME=VALUE")
-            }
-            _ => problem,
+    /// Reports what the parser may have made no declaration of.
+    fn report_lost_text(
+        &self,
+        case: &Case<'_>,
+        owners: &[&Entry<'unit>],
+        blamed: &[Cursor<'unit>],
+        Fault { problem, is_fatal }: Fault,
+        faults: &mut Faults<'unit>,
+    ) {
+        let (statement, mut cursors) = (&case.statement, owners.iter().map(|owner| owner.cursor));
+        if statement.has(&["__global__"])
+            && !cursors.clone().any(|it| self.outline.kernels.contains(&it))
+        {
+            return faults.lost_kernels.push(problem);
+        }
+        let is_outermost = owners.iter().all(|owner| owner.holder.is_none());
+        let is_accounted_for = cursors.clone().chain(blamed.iter().copied()).any(Cursor::is_tag);
+        let lost_a_type = statement.defines_a_type() || statement.opener().is_some();
+        let skipped_text = owners.is_empty()
+            && case.complaint.phase != Phase::Meaning
+            && !statement.starts_with(&["static_assert"]);
+        // A lone macro call parses as a function, and it may declare types or set packing.
+        let is_lone_macro = case.suspect.as_ref().is_some_and(|suspect| {
+            advice::looks_like_an_attribute(&suspect.name)
+                || cursors.all(|owner| owner.name() == suspect.name)
+        });
+        if is_outermost && (is_lone_macro || !is_accounted_for && (lost_a_type || skipped_text)) {
+            if is_fatal { &mut faults.fatal } else { &mut faults.gaps }.push(problem);
         }
     }
 
@@ -220,7 +181,7 @@ impl<'a, 'unit> Judge<'a, 'unit> {
         offset: usize,
     ) -> Option<Suspect> {
         let is_suspect = |name: &str| {
-            let is_known = self.declared.contains(name) || self.outline.is_macro(name);
+            let is_known = self.index.declared.contains(name) || self.outline.is_macro(name);
             let is_a_librarys = self.lacks_a_library && self.environment.is_library_name(name);
             looks_like_a_macro(name) && !is_known && !is_a_librarys
         };
@@ -236,7 +197,7 @@ impl<'a, 'unit> Judge<'a, 'unit> {
     }
 
     fn entries(&self, file: &Path) -> &[Entry<'unit>] {
-        self.entries.get(file).map_or(&[], Vec::as_slice)
+        self.index.by_file.get(file).map_or(&[], Vec::as_slice)
     }
 
     /// The innermost declaration around an offset. All that one macro makes share their place, so
@@ -317,16 +278,14 @@ impl<'a, 'unit> Judge<'a, 'unit> {
     fn neighbours(&self, file: &Path, case: &Case<'_>) -> Vec<Cursor<'unit>> {
         let statement = &case.statement;
         let is_adjacent = |entry: &&Entry<'_>| {
-            (entry.cursor.has_members() || entry.cursor.is_enum())
+            entry.cursor.is_tag()
                 && ((case.offset..=statement.end()).contains(entry.span.start())
                     || statement.after_brace.is_some_and(|brace| brace + 1 == *entry.span.end()))
         };
-        let specialised = statement.specialised().into_iter().flat_map(|name| {
-            self.entries.values().flatten().filter(move |entry| {
-                entry.cursor.is_class_template() && entry.cursor.name() == name
-            })
-        });
-        self.entries(file).iter().filter(is_adjacent).chain(specialised).map(|e| e.cursor).collect()
+        let namesakes = statement.specialised().and_then(|name| self.index.by_name.get(name));
+        let specialised = namesakes.into_iter().flatten().filter(|it| it.is_class_template());
+        let adjacent = self.entries(file).iter().filter(is_adjacent).map(|entry| &entry.cursor);
+        adjacent.chain(specialised).copied().collect()
     }
 }
 

@@ -11,6 +11,7 @@ mod statement;
 
 use std::collections::{HashMap, HashSet};
 
+use self::blame::Judge;
 use super::environment::{Environment, includes_stand_in};
 use super::outline::Outline;
 use super::text::Complaint;
@@ -61,32 +62,42 @@ impl<'unit> Faults<'unit> {
         environment: &Environment<'_>,
     ) -> Self {
         let questions = environment.questions_file();
-        let in_question = |complaint: &&Complaint| {
-            complaint.place.as_ref().is_some_and(|place| place.location.file == questions)
+        let is_relevant = |complaint: &&Complaint| {
+            complaint.place.as_ref().is_none_or(|place| place.location.file != questions)
+                && !environment.is_missing_library(complaint)
+                // GCC ignores such an `alignas`, and so does clang's layout.
+                && !complaint.message.starts_with("requested alignment is less")
         };
-        let mut relevant: Vec<_> = complaints.iter().filter(|c| !in_question(c)).cloned().collect();
-        relevant.retain(|complaint| !environment.is_missing_library(complaint));
-        // GCC ignores such an `alignas`, and so does clang's layout.
-        relevant.retain(|complaint| !complaint.message.starts_with("requested alignment is less"));
         let mut faults = Self::default();
-        if !relevant.is_empty() {
+        if complaints.iter().any(|it| is_relevant(&it)) {
+            let mut index = blame::Index::default();
+            index.add(unit.root(), None);
             let lacks_a_header = complaints.iter().any(|it| environment.is_missing_library(it))
                 || includes_stand_in(unit, "libraries.h");
-            let mut judge = blame::Judge::new(unit, outline, environment, lacks_a_header);
-            relevant.iter().for_each(|complaint| judge.blame(complaint, &mut faults));
-            faults.by_name = judge.into_declarations_by_name();
+            let lacks_a_library = lacks_a_header || includes_stand_in(unit, "partial.h");
+            let judge =
+                Judge { outline, environment, index: &index, lacks_a_header, lacks_a_library };
+            let mut files = HashMap::new();
+            for complaint in complaints.iter().filter(is_relevant) {
+                let file = complaint.place.as_ref().map(|place| &place.location.file);
+                let code = file.map(|it| &**files.entry(it).or_insert_with(|| unit.code_of(it)));
+                judge.blame(complaint, code.unwrap_or_default(), &mut faults);
+            }
+            faults.by_name = index.by_name;
         }
         let fields = outline.tags.iter().flat_map(|tag| tag.ty().fields());
         let holders = outline.variables.iter().copied().chain(fields);
         faults.fatal.extend(holders.filter_map(misread_attribute));
+        for problems in [&mut faults.fatal, &mut faults.gaps, &mut faults.lost_kernels] {
+            problems.dedup_by(|a, b| a.location.is_some() && a.location == b.location);
+        }
         faults
     }
 
     /// Whether clang may take this record for plain data though it is not, which changes where a
     /// derived class puts its fields.
     pub fn lost_special_member(&self, record: Cursor<'_>) -> bool {
-        let keys = [Some(record), record.template()].into_iter().flatten().filter_map(Key::of);
-        keys.into_iter().any(|key| self.lost_special_member.contains(&key))
+        record.and_template().filter_map(Key::of).any(|key| self.lost_special_member.contains(&key))
     }
 
     fn add(&mut self, declaration: Cursor<'_>, fault: &Fault) {

@@ -26,8 +26,7 @@ impl<'unit> Faults<'unit> {
 
     /// The fault in the declaration's own text.
     pub fn own(&self, declaration: Cursor<'unit>) -> Option<Fault> {
-        let written = [Some(declaration), declaration.template()].into_iter().flatten();
-        let mut keys = written.filter_map(Key::of);
+        let mut keys = declaration.and_template().filter_map(Key::of);
         let instance = || {
             let is_instance = declaration.is_record() && !self.by_instance.is_empty();
             is_instance.then(|| self.by_instance.get(&declaration.ty().canonical().spelling()))?
@@ -38,18 +37,13 @@ impl<'unit> Faults<'unit> {
     /// The fault in a variable's type, whatever its value is.
     pub fn of_type(&mut self, variable: Cursor<'unit>) -> Option<Fault> {
         let value = variable.initial_value();
-        let written = variable
-            .children()
-            .into_iter()
-            .filter(|&it| Some(it) != value)
-            .flat_map(|it| mentioned(it, false));
-        Vec::from_iter(written.filter(|it| !it.is_record()))
-            .into_iter()
-            .find_map(|input| self.of(input))
+        let written = variable.children().into_iter().filter(|&it| Some(it) != value);
+        let inputs = written.flat_map(|it| mentioned(it, false));
+        inputs.filter(|input| !input.is_record()).find_map(|input| self.of(input))
     }
 
     fn inherited(&mut self, declaration: Cursor<'unit>) -> Option<Fault> {
-        let inputs: Vec<_> = match declaration.kind() {
+        let mut inputs: Vec<_> = match declaration.kind() {
             CXCursor_EnumConstantDecl => declaration.parent().into_iter().collect(),
             CXCursor_ClassTemplate | CXCursor_ClassTemplatePartialSpecialization => Vec::new(),
             _ if declaration.is_record() => record_inputs(declaration),
@@ -57,23 +51,19 @@ impl<'unit> Faults<'unit> {
                 typed_inputs(declaration, declaration.ty())
             }
             _ if declaration.is_alias() => typed_inputs(declaration, declaration.aliased_type()),
-            _ => value_inputs(declaration),
+            _ => declaration.children().into_iter().flat_map(|it| mentioned(it, false)).collect(),
         };
-        let aligned = [Some(declaration), declaration.template()].into_iter().flatten();
-        let words: Vec<_> = aligned.flat_map(Cursor::alignment_words).collect();
-        let named = words.iter().filter_map(|word| self.by_name.get(word)).flatten();
-        let inputs: Vec<_> = inputs.into_iter().chain(named.copied()).collect();
+        let words = declaration.and_template().flat_map(Cursor::alignment_words);
+        inputs.extend(words.filter_map(|word| self.by_name.get(&word)).flatten());
         inputs.into_iter().find_map(|input| self.of(input))
     }
 }
 
 fn record_inputs(record: Cursor<'_>) -> Vec<Cursor<'_>> {
     let mut inputs = record.ty().fields();
-    let written = [Some(record), record.template()].into_iter().flatten();
-    for base in written.flat_map(Cursor::children).filter(|c| c.kind() == CXCursor_CXXBaseSpecifier)
-    {
-        inputs.extend(typed_inputs(base, base.ty()));
-    }
+    let written = record.and_template().flat_map(Cursor::children);
+    let bases = written.filter(|it| it.kind() == CXCursor_CXXBaseSpecifier);
+    inputs.extend(bases.flat_map(|base| typed_inputs(base, base.ty())));
     // An argument's size may have been taken, in a way that an instantiation no longer shows.
     let arguments = record.ty().template_arguments().into_iter().flatten();
     let arguments = arguments.filter_map(|argument| argument.innermost_element().declaration());
@@ -111,10 +101,6 @@ fn has_default_value(field: Cursor<'_>, children: &[Cursor<'_>]) -> bool {
         })
 }
 
-fn value_inputs(declaration: Cursor<'_>) -> Vec<Cursor<'_>> {
-    declaration.children().into_iter().flat_map(|child| mentioned(child, false)).collect()
-}
-
 /// The declarations that a piece of a type or an expression names. A record that only qualifies a
 /// name, as in `Record::SIZE`, decides nothing.
 fn mentioned(cursor: Cursor<'_>, is_qualifier: bool) -> Vec<Cursor<'_>> {
@@ -135,8 +121,7 @@ fn mentioned(cursor: Cursor<'_>, is_qualifier: bool) -> Vec<Cursor<'_>> {
         found.extend(cursor.ty().innermost_element().declaration().filter(|d| d.is_record()));
     }
     if !cursor.is_declaration()
-        || cursor.kind() == CXCursor_VarDecl
-        || cursor.kind() == CXCursor_EnumConstantDecl
+        || matches!(cursor.kind(), CXCursor_VarDecl | CXCursor_EnumConstantDecl)
     {
         let are_qualifiers = cursor.kind() == CXCursor_DeclRefExpr;
         found.extend(

@@ -7,7 +7,7 @@ use clang_sys::*;
 use super::super::faults::Fault;
 use super::super::instances::{self, qualified_name};
 use super::super::outline::{KERNEL, ON_DEVICE, SHARED, has_mark};
-use super::{Reader, Twin, launchers, names, refusal, types};
+use super::{Reader, Twin, launchers, lost, names, refusal, types};
 use crate::clang::{ClangType, Cursor};
 use crate::model::{DeviceVariable, Kernel, KernelParameter, Names, Type};
 
@@ -66,7 +66,9 @@ impl<'unit> Reader<'_, 'unit> {
             .into_iter()
             .filter(|it| !used.contains(&it.first_declaration()))
             .for_each(|it| self.report_template(it));
-        self.reading.skipped.append(&mut self.faults.lost_kernels);
+        self.reading
+            .skipped
+            .extend(self.faults.lost_kernels.drain(..).map(|it| lost("kernel", it)));
         self.read_device_variables();
         self.follow_pointers();
         launchers::name_methods(&mut self.reading.kernels);

@@ -143,8 +143,8 @@ pub fn read(
     reader.finish()
 }
 
-fn gap(problem: Problem) -> Problem {
-    Problem { message: format!("skipped a declaration: {}", problem.message), ..problem }
+fn lost(what: &str, problem: Problem) -> Problem {
+    Problem { message: format!("skipped a {what}: {}", problem.message), ..problem }
 }
 
 /// A reason to skip a type that no flag would mend.
@@ -326,7 +326,7 @@ impl<'unit> Reader<'_, 'unit> {
         }
         // With `--only`, what the parser lost matters only if it may be what was asked for.
         if source.only.iter().any(|it| !reading.found.contains(it)) || source.only.is_empty() {
-            reading.skipped.extend(faults.gaps.into_iter().map(gap));
+            reading.skipped.extend(faults.gaps.into_iter().map(|it| lost("declaration", it)));
             reading.left_out.extend(unwanted);
         }
         let (mut needed, mut waiting) = (BTreeSet::new(), Vec::from_iter(roots));

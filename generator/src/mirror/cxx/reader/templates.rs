@@ -65,9 +65,7 @@ impl<'unit> Reader<'_, 'unit> {
 
     /// The structs and enums inside a template, of which no instance has a twin.
     fn report_nested(&mut self, scope: Cursor<'unit>, path: &str) {
-        let is_type = |it: &Cursor<'_>| {
-            (it.has_members() || it.is_enum()) && it.is_definition() && !it.is_anonymous()
-        };
+        let is_type = |it: &Cursor<'_>| it.is_tag() && it.is_definition() && !it.is_anonymous();
         for nested in scope.children().into_iter().filter(is_type) {
             let name = format!(
                 "{path}::{}{}",

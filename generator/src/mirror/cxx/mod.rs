@@ -31,8 +31,9 @@ use crate::model::{Api, Kernels};
 /// The twin of every pointer, which the host must not follow. The driver's API has it too.
 pub const DEVICE_POINTER: &str = "CUdeviceptr";
 
-/// A template can point to ever new instances of itself. Real headers need two or three parses.
-const MOST_PARSES: usize = 12;
+/// A template can point to ever new instances of itself. Most headers need two or three parses, and
+/// each level of bases that are templates takes one more. Eigen's types need eleven.
+const MOST_PARSES: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Request {

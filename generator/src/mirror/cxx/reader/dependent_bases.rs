@@ -59,7 +59,7 @@ impl<'unit> Reader<'_, 'unit> {
         template: Cursor<'unit>,
         bases: &str,
     ) -> Option<ClangType<'unit>> {
-        let (parameters, any_instance) = restated(template);
+        let (parameters, any_instance) = restated(template)?;
         let mut function =
             format!("template <{parameters}> {HELPER}s<{bases}> {HELPER}({any_instance} *);");
         let mut path = HELPER.to_owned();
@@ -79,30 +79,32 @@ impl<'unit> Reader<'_, 'unit> {
 }
 
 /// The parameters of a template or a partial specialisation, and its type in terms of them.
-fn restated(template: Cursor<'_>) -> (String, String) {
+fn restated(template: Cursor<'_>) -> Option<(String, String)> {
     let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
-    let mut specialisation = template.ty().spelling();
-    // Backwards, since clang's name for the second is the start of that for the eleventh.
-    for (index, parameter) in
-        Vec::from_iter(templates::parameters(template).enumerate()).into_iter().rev()
-    {
+    for (index, parameter) in templates::parameters(template).enumerate() {
         let kind = match parameter.kind() {
             CXCursor_TemplateTypeParameter => "class",
             CXCursor_NonTypeTemplateParameter => "auto",
             _ => "template <class...> class",
         };
-        let printed = parameter.printed();
-        let head = printed.split('=').next().and_then(|it| it.rsplit('>').next());
-        let dots = if head.is_some_and(|it| it.contains("...")) { "..." } else { "" };
+        let is_pack = parameter.printed().split('=').next()?.rsplit('>').next()?.contains("...");
+        let dots = if is_pack { "..." } else { "" };
         let name = Some(parameter.name()).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| format!("cubind_parameter_{index}"));
-        specialisation = specialisation.replace(&format!("type-parameter-0-{index}"), &name);
-        parameters.insert(0, format!("{kind}{dots} {name}"));
-        arguments.insert(0, format!("{name}{dots}"));
+        parameters.push(format!("{kind}{dots} {name}"));
+        arguments.push(format!("{name}{dots}"));
     }
-    let ty = match template.kind() {
-        CXCursor_ClassTemplate => format!("{}<{}>", template.name(), arguments.join(", ")),
-        _ => specialisation,
+    let (name, printed) = (template.name(), template.printed());
+    let arguments = match template.kind() {
+        CXCursor_ClassTemplate => arguments.join(", "),
+        _ => printed
+            .split_once(" : ")?
+            .0
+            .split_once(&format!(" {name}<"))?
+            .1
+            .rsplit_once('>')?
+            .0
+            .into(),
     };
-    (parameters.join(", "), ty)
+    Some((parameters.join(", "), format!("{name}<{arguments}>")))
 }

@@ -178,7 +178,8 @@ class CallbacksTest extends OnDevice {
             long[] warm = {};
             for (int added = 1; added <= 1_000_000; added++) {
                 stream.addCallback(runs::incrementAndGet);
-                if (added % 10_000 == 0) {
+                // If each pending callback had its own native function, all would become hot after the warm-up.
+                if (added % 4_000 == 0) {
                     stream.synchronize();
                 }
                 if (added == 200_000) {
@@ -199,8 +200,6 @@ class CallbacksTest extends OnDevice {
     }
 
     @Test
-    @Tag("once")
-    @Tag("million")
     void aMillionLeaveTheHeapAndNativeMemoryFlat() {
         assumeTrue(Files.exists(Path.of("/proc/self/statm")), "needs Linux");
         ChildJvm.Result result = ChildJvm.of(Million.class)
